@@ -10,8 +10,9 @@ export function toText(bytes: Uint8Array | ArrayBuffer): string {
   return decoder.decode(bytes);
 }
 
+/** Most text is ASCII, and looking costs far less than the buffer that encoding allocates. */
 export function byteLength(text: string): number {
-  return encoder.encode(text).length;
+  return /[^\0-\x7f]/.test(text) ? encoder.encode(text).length : text.length;
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {

@@ -7,6 +7,8 @@ const FIRED_AT_ONCE = 50;
 /** One kind of timer. Each key has at most one time. */
 export interface Timer {
   set(key: string, due: number): void;
+  /** As `set`, but an earlier time stands. That writes nothing, so it suits a busy key. */
+  setAtLatest(key: string, due: number): void;
   clear(key: string): void;
   isSet(key: string): boolean;
 }
@@ -28,17 +30,18 @@ export class Timers {
   /** `onDue` is called again later if it throws, or if the object dies first. */
   kind(kind: string, onDue: OnDue): Timer {
     this.#handlers.set(kind, onDue);
+    const setWhere = (condition: string) => (key: string, due: number) => {
+      const isChanged = this.#db.run(
+        `INSERT INTO timers VALUES (?, ?, ?, 0)
+         ON CONFLICT DO UPDATE SET due = excluded.due, attempts = 0 WHERE ${condition}`,
+        ...[kind, key, Math.ceil(due)],
+      );
+      // Once the caller's transaction has ended, yet before its writes are confirmed.
+      if (isChanged) queueMicrotask(() => this.#arm());
+    };
     return {
-      set: (key, due) => {
-        this.#db.run(
-          "INSERT OR REPLACE INTO timers VALUES (?, ?, ?, 0)",
-          kind,
-          key,
-          Math.ceil(due),
-        );
-        // Once the caller's transaction has ended, yet before its writes are confirmed.
-        queueMicrotask(() => this.#arm());
-      },
+      set: setWhere("true"),
+      setAtLatest: setWhere("excluded.due < due OR attempts > 0"),
       isSet: (key) =>
         this.#db.first("SELECT 1 FROM timers WHERE kind = ? AND key = ?", kind, key) !== undefined,
       clear: (key) => {

@@ -3,12 +3,14 @@ import type { Actor } from "../../core/actor.ts";
 import { type RunSummary, runSummarySchema } from "../../core/graphs/document.ts";
 import { assignmentFor } from "../../core/graphs/engine/assignment.ts";
 import { openSlots } from "../../core/graphs/engine/engine.ts";
-import type { Outcome, Run } from "../../core/graphs/engine/run.ts";
+import type { Outcome } from "../../core/graphs/engine/run.ts";
 import { answerError, interruptOf } from "../../core/graphs/offer.ts";
 import type { Usage } from "../../core/graphs/usage.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Lease, NOTHING_READY } from "../repo/runs/claims.ts";
-import type { RunData } from "./data.ts";
+import type { Stored } from "../repo/runs/row.ts";
+import { namesInR2, type RunData } from "./data.ts";
+import { takeTurnEarly } from "./turns.ts";
 
 export async function claimNode(
   data: RunData,
@@ -17,15 +19,14 @@ export async function claimNode(
 ): Promise<Claim | null> {
   const { repo, id } = data;
   const deadline = Date.now() + wait * 1000;
-  // Another worker may get to a ready node first. And with none ready, a repeated request must
-  // still reach the write, to be given its first answer again.
-  for (let mayWait = true; mayWait; ) {
-    mayWait = wait > 0 && (await repo.record.claims.whenReady(id, read_only, deadline));
+  // The write comes first, so that a repeated request is given its first answer again at once.
+  // It can fail again after a wait, since another worker may get to the ready node first.
+  do {
     const taken = await repo.write.claims.take(actor, id, read_only).catch((error: unknown) => {
       if (!(error instanceof Problem) || error.document.code !== NOTHING_READY) throw error;
     });
     if (taken) return claimOf(data, taken);
-  }
+  } while (wait > 0 && (await repo.record.claims.whenReady(id, read_only, deadline)));
   return null;
 }
 
@@ -37,7 +38,7 @@ export async function getClaim(data: RunData, lease: string): Promise<Claim> {
 
 /** Null if the run has moved on in the moment since the record gave the lease. */
 async function claimOf(data: RunData, { lease, offer, checkpoint }: Lease): Promise<Claim | null> {
-  const run = (await data.get<Run>(checkpoint)) ?? (await data.current()).run;
+  const run = (await data.checkpoint(checkpoint)) ?? (await data.current()).run;
   const slot = openSlots(run).find(({ open }) => open.id === offer.id);
   if (!slot) return null;
   const assignment = assignmentFor(run, slot);
@@ -57,6 +58,7 @@ export async function answerClaim(
     output === undefined ? { failure } : { reply: output },
     (stored) => data.repo.write.claims.settle(actor, data.id, lease, stored, usage),
   );
+  await takeTurnEarly(data);
   return { status: isFirst ? "accepted" : "duplicate" };
 }
 
@@ -88,14 +90,14 @@ export async function answerInterrupt(
 async function offerOutcome(
   data: RunData,
   outcome: Outcome,
-  file: (stored: string) => Promise<string>,
+  file: (stored: Stored) => Promise<string>,
 ): Promise<boolean> {
-  const stored = await data.saveOutcome(outcome);
+  const stored = await data.storeOutcome(outcome);
   const standing = await file(stored).catch(async (error: unknown) => {
     // After any other error, the record may well have taken it.
-    if (error instanceof Problem) await data.delete([stored]);
+    if (error instanceof Problem) await data.delete(namesInR2(stored));
     throw error;
   });
-  if (standing !== stored) await data.delete([stored]);
-  return standing === stored;
+  if (standing !== stored.name) await data.delete(namesInR2(stored));
+  return standing === stored.name;
 }

@@ -1,18 +1,24 @@
 import { randomHex } from "../../core/digest.ts";
 import type { Outcome, Run } from "../../core/graphs/engine/run.ts";
+import { KIB } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
+import { byteLength } from "../../core/text.ts";
 import type { Env } from "../env.ts";
-import type { Repo } from "../open-repo.ts";
-import type { RunRow } from "../repo/runs/row.ts";
-import { JustWritten } from "./just-written.ts";
+import { openRepo, type Repo } from "../open-repo.ts";
+import type { RepoIdentity } from "../registry/repos.ts";
+import type { RunRow, Standing, Stored } from "../repo/runs/row.ts";
 
 const RUN_ID = /^run_[0-9a-f]{1,64}$/;
 
-const justWritten = new JustWritten();
+/**
+ * The most that the record takes along with an event, which spares a write to R2 and a read. It has
+ * 10 GB for all time, so it takes less of what stays than of what the next turn replaces.
+ */
+export const RECORD_TAKES_BYTES = { lasting: 8 * KIB, passing: 64 * KIB };
 
 /**
- * A run's large values, in R2 under `<repository id>/<run id>/`. Each is written once, under a new
- * name that counts only when the record has taken it, so no retry or race can change one.
+ * A run's values. Large ones are in R2 under `<repository id>/<run id>/`, each written once under a
+ * new name that counts only when the record has taken it, so no retry or race can change one.
  */
 export class RunData {
   readonly env: Env;
@@ -26,52 +32,67 @@ export class RunData {
     this.id = id;
   }
 
-  saveCheckpoint(run: Run): Promise<string> {
-    return this.put(`checkpoints/${randomHex(8)}`, run);
+  /** For the engine's turns, which have nobody to ask for a missing git object. */
+  static unattended(env: Env, repo: RepoIdentity, id: string): RunData {
+    return new RunData(env, openRepo(env, repo, { lacksObjects: true }), id);
   }
 
-  saveOutcome(outcome: Outcome): Promise<string> {
-    return this.put(`outputs/${randomHex(8)}`, outcome);
+  storeCheckpoint(run: Run): Promise<Stored> {
+    const { passing, lasting } = RECORD_TAKES_BYTES;
+    return this.#store("checkpoints", run, run.status === "running" ? passing : lasting);
   }
 
-  async outcome(name: string): Promise<Outcome> {
-    return (await this.get<Outcome>(name)) ?? lost(name);
+  storeOutcome(outcome: Outcome): Promise<Stored> {
+    return this.#store("outputs", outcome, RECORD_TAKES_BYTES.lasting);
+  }
+
+  /** Nothing if a turn has since replaced and deleted it. */
+  checkpoint(stored: Stored): Promise<Run | undefined> {
+    return this.#load(stored);
+  }
+
+  async outcome(stored: Stored): Promise<Outcome> {
+    return (await this.#load<Outcome>(stored)) ?? lost(stored);
   }
 
   /** An attempt's whole reply, if it gave one. */
   async reply(attemptId: string): Promise<string | undefined> {
     const stored = await this.repo.record.runs.storedOutcome(this.id, attemptId);
-    const outcome = stored === undefined ? undefined : await this.outcome(stored);
+    const outcome = stored && (await this.outcome(stored));
     return outcome && "reply" in outcome ? outcome.reply : undefined;
   }
 
   /** The record's row and the checkpoint that it names. */
-  async current(known?: RunRow): Promise<{ row: RunRow; run: Run }> {
-    const row = known ?? (await this.repo.record.runs.get(this.id));
-    const run = await this.get<Run>(row.checkpoint);
+  async current(known?: Standing): Promise<{ row: RunRow; run: Run }> {
+    const { runs } = this.repo.record;
+    const { row, checkpoint } = known ?? (await runs.standing(this.id));
+    const run = await this.checkpoint(checkpoint);
     if (run) return { row, run };
-    // The Workflow deletes the checkpoints that it has replaced.
-    const later = await this.repo.record.runs.get(this.id);
-    return later.checkpoint === row.checkpoint ? lost(row.checkpoint) : this.current(later);
+    const later = await runs.standing(this.id);
+    return later.checkpoint.name === checkpoint.name ? lost(checkpoint) : this.current(later);
   }
 
   async get<T>(name: string): Promise<T | undefined> {
-    const key = this.#key(name);
-    const text = justWritten.get(key) ?? (await (await this.env.RUN_DATA.get(key))?.text());
-    return text === undefined ? undefined : JSON.parse(text);
+    return (await this.env.RUN_DATA.get(this.#key(name)))?.json<T>();
   }
 
-  async put(name: string, value: unknown): Promise<string> {
-    const [key, text] = [this.#key(name), JSON.stringify(value)];
-    await this.env.RUN_DATA.put(key, text);
-    justWritten.add(key, text);
-    return name;
+  async put(name: string, value: unknown): Promise<void> {
+    await this.env.RUN_DATA.put(this.#key(name), JSON.stringify(value));
   }
 
-  delete(names: readonly string[]): Promise<void> {
-    const keys = names.map((name) => this.#key(name));
-    for (const key of keys) justWritten.forget(key);
-    return this.env.RUN_DATA.delete(keys);
+  async delete(names: readonly string[]): Promise<void> {
+    if (names.length > 0) await this.env.RUN_DATA.delete(names.map((name) => this.#key(name)));
+  }
+
+  async #store(folder: string, value: unknown, recordTakes: number): Promise<Stored> {
+    const [name, text] = [`${folder}/${randomHex(8)}`, JSON.stringify(value)];
+    if (byteLength(text) <= recordTakes) return { name, text };
+    await this.env.RUN_DATA.put(this.#key(name), text);
+    return { name };
+  }
+
+  async #load<T>({ name, text }: Stored): Promise<T | undefined> {
+    return text === undefined ? this.get<T>(name) : JSON.parse(text);
   }
 
   #key(name: string): string {
@@ -79,6 +100,11 @@ export class RunData {
   }
 }
 
-function lost(name: string): never {
+/** What there is to delete of a value that is no longer wanted. */
+export function namesInR2({ name, text }: Stored): string[] {
+  return text === undefined ? [name] : [];
+}
+
+function lost({ name }: Stored): never {
   throw new Error(`The run's ${name} is missing from R2.`);
 }

@@ -7,7 +7,6 @@ import {
 import type { Offer } from "../../core/graphs/offer.ts";
 import type { Env } from "../env.ts";
 import { logError } from "../log.ts";
-import { openRepo } from "../open-repo.ts";
 import type { RepoIdentity } from "../registry/repos.ts";
 import type { Driver } from "../repo/runs/turns.ts";
 import { RunData } from "./data.ts";
@@ -38,8 +37,8 @@ const INTERNAL = {
 export class GraphRun extends WorkflowEntrypoint<Env, RunParams> {
   override async run({ payload }: WorkflowEvent<RunParams>, step: WorkflowStep): Promise<void> {
     const { repo: identity, ...driver } = payload;
-    const repo = openRepo(this.env, identity, { lacksObjects: true });
-    const data = new RunData(this.env, repo, driver.id);
+    const data = RunData.unattended(this.env, identity, driver.id);
+    const { repo } = data;
     const giveUp = async (error: unknown): Promise<void> => {
       await step.do("give up", STEP, async () => {
         logError(this.env, { repo: repo.slug, run: driver.id }, error);
@@ -58,7 +57,7 @@ export class GraphRun extends WorkflowEntrypoint<Env, RunParams> {
           attempts.set(offer.id, work(step, data, driver, offer).catch(giveUp));
         }
         replaced.push(...next.replaced);
-        if (next.action === "end" || replaced.length >= REPLACED_CHECKPOINTS_KEPT) {
+        if (replaced.length > (next.action === "end" ? 0 : REPLACED_CHECKPOINTS_KEPT)) {
           await step.do(`tidy ${turn}`, STEP, () => data.delete(replaced));
           replaced = [];
         }

@@ -15,7 +15,7 @@ import { Problem } from "../../core/problem.ts";
 import { validate } from "../../core/validation.ts";
 import type { Env } from "../env.ts";
 import type { Repo } from "../open-repo.ts";
-import { RunData } from "./data.ts";
+import { namesInR2, RunData } from "./data.ts";
 import { findGraph, withSchemas } from "./find-graph.ts";
 import { assertHostable } from "./hosted/models.ts";
 
@@ -55,16 +55,17 @@ export async function startRun(
   if (tooLarge) throw Problem.tooLarge("input-too-large", tooLarge.message);
 
   const data = new RunData(env, repo, id);
-  const checkpoint = await data.saveCheckpoint(run);
-  const started = await repo.write.runs.start(actor, {
-    ...{ id, origin, executor, task_id, commit, tree, limits, checkpoint },
+  const checkpoint = await data.storeCheckpoint(run);
+  const row = {
+    ...{ id, origin, executor, task_id, commit, tree, limits },
     name: graph.name,
     title: cutText(asText(input.task), MAX_TITLE_BYTES),
     threshold: typeof input.minimumScore === "number" ? input.minimumScore : undefined,
     hasReviewer: Object.values(graph.nodes).some(isReviewer),
-  });
+  };
+  const started = await repo.write.runs.start(actor, row, checkpoint);
   // A repeated request gets the run that the first one started.
-  if (started.id !== id) await data.delete([checkpoint]);
+  if (started.id !== id) await data.delete(namesInR2(checkpoint));
   return started;
 }
 

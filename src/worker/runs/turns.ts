@@ -4,15 +4,16 @@ import { nodeOf } from "../../core/graphs/format/graph.ts";
 import { offersOf } from "../../core/graphs/offer.ts";
 import { resultOf, resultStatus, reviewScore } from "../../core/graphs/result.ts";
 import { NO_USAGE } from "../../core/graphs/usage.ts";
-import type { Advance } from "../repo/runs/projection.ts";
-import type { FiledReport, RunRow } from "../repo/runs/row.ts";
-import type { Driver, Next } from "../repo/runs/turns.ts";
-import type { RunData } from "./data.ts";
+import { logError } from "../log.ts";
+import type { RunRow } from "../repo/runs/row.ts";
+import type { ReadReport } from "../repo/runs/tables.ts";
+import type { Driver, Next, Turn, TurnWork } from "../repo/runs/turns.ts";
+import { namesInR2, RunData } from "./data.ts";
 import { runServiceNode } from "./service-nodes.ts";
 
 /**
  * A turn gives the engine what has been reported since the last, and records where it got to.
- * `replaced` is the checkpoint that it made obsolete, if it did.
+ * `replaced` is the checkpoint in R2 that it made obsolete, if it did.
  */
 export async function takeTurn(
   data: RunData,
@@ -20,22 +21,34 @@ export async function takeTurn(
   eventType: string,
 ): Promise<Next & { replaced: string[] }> {
   const { turns } = data.repo.record;
-  const work = await turns.begin(driver);
-  const turn = work && {
-    from: work.run.checkpoint,
-    advance: await advanceRun(data, work.run, work.reports),
-  };
+  const work = await turns.begin(driver.id);
+  const turn = work && (await advanceRun(data, work));
   const { isRecorded, ...next } = await turns.finish(driver, eventType, turn);
   if (!turn) return { ...next, replaced: [] };
-  return { ...next, replaced: [isRecorded ? turn.from : turn.advance.checkpoint] };
+  return { ...next, replaced: namesInR2(isRecorded ? work.checkpoint : turn.to) };
 }
 
-async function advanceRun(
-  data: RunData,
-  row: RunRow,
-  filed: (FiledReport & { seq: number })[],
-): Promise<Advance> {
-  const { run: before } = await data.current(row);
+/**
+ * The same turn, taken by the request that made it due, which costs less than waking the Workflow.
+ * The answer is on the record already: if this fails, the watchdog has the Workflow take the turn.
+ */
+export async function takeTurnEarly({ env, repo: identity, id }: RunData): Promise<void> {
+  const data = RunData.unattended(env, identity, id);
+  const { turns } = data.repo.record;
+  try {
+    const work = await turns.begin(id);
+    if (!work) return;
+    const turn = await advanceRun(data, work);
+    const { isRecorded } = await turns.finishEarly({ id, generation: work.row.generation }, turn);
+    await data.delete(namesInR2(isRecorded ? work.checkpoint : turn.to));
+  } catch (error) {
+    logError(env, { repo: identity.slug, run: id }, error);
+  }
+}
+
+async function advanceRun(data: RunData, work: TurnWork): Promise<Turn> {
+  const { row, reports: filed } = work;
+  const { run: before } = await data.current(work);
   let reports = await Promise.all(filed.map((report) => load(data, report)));
   let run = before;
   if (row.due === "resume") [run, reports] = [resume(before, reports, row.limits), []];
@@ -44,13 +57,16 @@ async function advanceRun(
     reports = await runServiceNodes(data, row, run);
   } while (reports.length > 0);
 
-  const checkpoint = await data.saveCheckpoint(run);
-  return { id: row.id, checkpoint, taken: filed.at(-1)?.seq ?? row.taken, ...changes(before, run) };
+  return {
+    from: row.checkpoint,
+    to: await data.storeCheckpoint(run),
+    advance: { id: row.id, taken: filed.at(-1)?.seq ?? row.taken, ...changes(before, run) },
+  };
 }
 
 async function load(
   data: RunData,
-  { attemptId, from, to, usage, stored, failure }: FiledReport,
+  { attemptId, from, to, usage, stored, failure }: ReadReport,
 ): Promise<Report> {
   const outcome = stored ? await data.outcome(stored) : failure && { failure };
   return { attemptId, from, to, usage, outcome };
@@ -69,7 +85,7 @@ async function runServiceNodes(data: RunData, row: RunRow, run: Run): Promise<Re
   return reports;
 }
 
-function changes(before: Run, run: Run): Omit<Advance, "id" | "checkpoint" | "taken"> {
+function changes(before: Run, run: Run): Omit<Turn["advance"], "id" | "taken"> {
   const known = new Set(openSlots(before).map(({ open }) => open.id));
   const result = run.status === "completed" ? resultOf(run.graph, run.state) : undefined;
   return {

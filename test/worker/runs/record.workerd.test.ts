@@ -7,24 +7,20 @@ import { Workflows } from "../../../src/worker/repo/runs/workflows.ts";
 import { inRecord } from "../../support/record.ts";
 
 // These tests take the Workflow's turns themselves.
-vi.spyOn(Workflows.prototype, "wake").mockResolvedValue();
+vi.spyOn(Workflows.prototype, "start").mockResolvedValue();
+const wake = vi.spyOn(Workflows.prototype, "wake").mockResolvedValue();
 
 const agent: Actor = { id: "tok_1", name: "agent", role: "agent" };
 const id = "run_1";
 
 function startWithOffer({ stores }: RecordContext, readyAt = Date.now()): void {
   const places = { task_id: null, commit: null, tree: null };
-  stores.runs.start(agent, {
-    id,
-    name: "g",
-    origin: "caller",
-    title: "",
-    executor: "pull",
-    limits: DEFAULT_LIMITS,
-    hasReviewer: true,
-    checkpoint: "c0",
-    ...places,
-  });
+  const run = { id, name: "g", origin: "caller", title: "", executor: "pull" } as const;
+  stores.runs.start(
+    agent,
+    { ...run, ...places, limits: DEFAULT_LIMITS, hasReviewer: true },
+    { name: "c0", text: "first" },
+  );
   const offer = {
     id: "1-1-1",
     nodeId: "a",
@@ -38,7 +34,6 @@ function startWithOffer({ stores }: RecordContext, readyAt = Date.now()): void {
   };
   const advance = {
     id,
-    checkpoint: "c1",
     taken: 0,
     status: "running" as const,
     step: 1,
@@ -47,7 +42,11 @@ function startWithOffer({ stores }: RecordContext, readyAt = Date.now()): void {
     ended: [],
     offered: [offer],
   };
-  stores.turns.finish({ id, generation: 1 }, "wake-1", { from: "c0", advance });
+  stores.turns.finish({ id, generation: 1 }, "wake-1", {
+    from: "c0",
+    to: { name: "c1", text: "second" },
+    advance,
+  });
 }
 
 it("fails a run that nobody claims for a day, and not before", () =>
@@ -66,18 +65,49 @@ it("fails a run that nobody claims for a day, and not before", () =>
     });
   }));
 
+it("keeps only the latest checkpoint, and only the first of two turns from the same one", () =>
+  inRecord((record) => {
+    startWithOffer(record);
+    const { runs, turns } = record.stores;
+    const advance = { ...runs.get(id), status: "completed" as const, ended: [], offered: [] };
+    const late = { from: "c0", to: { name: "c2", text: "rival" }, advance };
+    expect(turns.finishEarly({ id, generation: 1 }, late)).toEqual({ isRecorded: false });
+    expect(runs.standing(id).checkpoint).toEqual({ name: "c1", text: "second" });
+    expect([...record.log.after(0)].map(({ erasable }) => erasable)).toEqual([null, "second"]);
+  }));
+
+it("wakes the Workflow for an answer whose request died before it took the turn", () =>
+  inRecord(async (record) => {
+    const { claims } = record.stores;
+    startWithOffer(record, 0);
+    wake.mockClear();
+    claims.settle(agent, id, claims.take(agent, id, false).lease, { name: "o" }, NO_USAGE);
+    await scheduler.wait(0);
+    expect(wake).not.toHaveBeenCalled();
+
+    using _ = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 5_000);
+    await record.timers.fire((error) => expect.fail(String(error)));
+    expect(wake).toHaveBeenCalledOnce();
+  }));
+
 it("rebuilds its tables from the log", async () => {
   const tables = ({ db }: RecordContext) =>
-    ["runs", "run_leases", "run_reports", "run_events"].map((table) =>
+    ["runs", "run_leases", "run_reports", "run_events", "erasable_parts"].map((table) =>
       db.all(`SELECT * FROM ${table}`),
     );
   const original = await inRecord((record) => {
     const { runs, claims } = record.stores;
     startWithOffer(record, 0);
-    claims.settle(agent, id, claims.take(agent, id, false).lease, "outputs/1", {
-      ...NO_USAGE,
-      costUsd: 1,
-    });
+    claims.settle(
+      agent,
+      id,
+      claims.take(agent, id, false).lease,
+      { name: "o", text: "{}" },
+      {
+        ...NO_USAGE,
+        costUsd: 1,
+      },
+    );
     runs.cancel(agent, id);
     runs.resume(agent, id, { maxSteps: 3 });
     expect(runs.get(id)).toMatchObject({ trust: "local", generation: 2, usage: { costUsd: 1 } });

@@ -14,6 +14,7 @@ import { agent, graphOf, set } from "../../support/graphs.ts";
 
 // These tests run the Workflow's code themselves, to see what it hands to the platform.
 let wake = Promise.withResolvers<void>();
+vi.spyOn(Workflows.prototype, "start").mockResolvedValue();
 vi.spyOn(Workflows.prototype, "wake").mockResolvedValue();
 
 /** Runs a graph on a stand-in for Workers AI. Each step is done `times` times, as after a crash. */

@@ -5,7 +5,7 @@ import type { Offer } from "../../../core/graphs/offer.ts";
 import { NO_USAGE, type Usage } from "../../../core/graphs/usage.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { RunParts } from "./parts.ts";
-import type { Held, RunRow } from "./row.ts";
+import type { FiledReport, Held, RunRow, Stored } from "./row.ts";
 import { expiryOf } from "./watchdog.ts";
 
 export const NOTHING_READY = "nothing-ready";
@@ -13,7 +13,7 @@ export const NOTHING_READY = "nothing-ready";
 export interface Lease {
   lease: string;
   offer: Offer;
-  checkpoint: string;
+  checkpoint: Stored;
 }
 
 /** What pull workers and people take from a run, and give back. */
@@ -34,7 +34,7 @@ export class ClaimStore {
     if (!offer) throw Problem.conflict(NOTHING_READY, "No node is ready.");
     const lease = newId("lease");
     this.#parts.journal.append("run.claimed", actor, { id, attemptId: offer.id, lease });
-    return { lease, offer, checkpoint: run.checkpoint };
+    return { lease, offer, checkpoint: this.#parts.tables.standing(run).checkpoint };
   }
 
   /** Whether a node is ready before `deadline`. A run that is not running answers at once. */
@@ -48,35 +48,40 @@ export class ClaimStore {
     }
   }
 
-  /** A lease that still holds, and when it was taken. */
-  held(id: string, lease: string): Lease & { since: number } {
-    const [run, attemptId] = [this.#parts.tables.get(id), this.#attemptOf(id, lease)];
-    const offer = run.open.find((open) => open.id === attemptId);
-    if (!offer?.claim || expiryOf(run, offer) < Date.now()) throw tooLate(run);
-    return { lease, offer, checkpoint: run.checkpoint, since: offer.claim.at };
+  /** A lease that still holds. */
+  held(id: string, lease: string): Lease {
+    const { row, checkpoint } = this.#parts.tables.standing(this.#parts.tables.get(id));
+    return { lease, offer: stillClaimed(row, this.#attemptOf(id, lease)), checkpoint };
   }
 
-  /** Takes a lease's one answer. Gives the name of the outcome that stands, which is the first. */
-  settle(actor: Actor, id: string, lease: string, stored: string, usage: Usage): string {
+  /**
+   * Takes a lease's one answer. Gives the name of the outcome that stands, which is the first. The
+   * Workflow is not woken: the request that brought the answer takes the next turn itself.
+   */
+  settle(actor: Actor, id: string, lease: string, outcome: Stored, usage: Usage): string {
     const attemptId = this.#attemptOf(id, lease);
     const earlier = this.#parts.tables.lastReport(id, attemptId)?.stored;
-    if (earlier) return earlier;
+    if (earlier) return earlier.name;
 
-    const span = { from: this.held(id, lease).since, to: Date.now() };
-    const report = { attemptId, call: 1, ...span, usage, stored };
-    this.#parts.journal.append("run.reported", actor, { id, report });
-    return stored;
+    const from = stillClaimed(this.#parts.tables.get(id), attemptId).claim.at;
+    this.#report(actor, id, { attemptId, from, to: Date.now(), usage }, outcome);
+    return outcome.name;
   }
 
   /** `attemptId` is the question that the answer was found to suit, if there was one. */
-  answer(actor: Actor, id: string, attemptId: string | undefined, stored: string): string {
+  answer(actor: Actor, id: string, attemptId: string | undefined, outcome: Stored): string {
     const { open } = this.#parts.tables.get(id);
     if (!attemptId || !open.some((offer) => offer.id === attemptId)) throw notAsked();
     // Time spent waiting for a person is not active time.
     const now = Date.now();
-    const report = { attemptId, call: 1, from: now, to: now, usage: NO_USAGE, stored };
-    this.#parts.journal.append("run.reported", actor, { id, report });
-    return stored;
+    this.#report(actor, id, { attemptId, from: now, to: now, usage: NO_USAGE }, outcome);
+    this.#parts.workflows.wakeIfDue(this.#parts.tables.get(id));
+    return outcome.name;
+  }
+
+  #report(actor: Actor, id: string, work: Omit<FiledReport, "call">, outcome: Stored): void {
+    const report = { ...work, call: 1, stored: outcome.name };
+    this.#parts.journal.append("run.reported", actor, { id, report }, outcome.text);
   }
 
   #attemptOf(id: string, lease: string): string {
@@ -90,6 +95,12 @@ function unclaimed({ open }: RunRow, readOnly: boolean): Held[] {
   return open.filter(
     ({ kind, claim, mutating }) => kind === "agent" && !claim && !(readOnly && mutating),
   );
+}
+
+function stillClaimed(run: RunRow, attemptId: string): Required<Held> {
+  const offer = run.open.find(({ id }) => id === attemptId);
+  if (!offer?.claim || expiryOf(run, offer) < Date.now()) throw tooLate(run);
+  return { ...offer, claim: offer.claim };
 }
 
 function tooLate({ status }: RunRow): Problem {

@@ -69,7 +69,10 @@ export function runProjection(tables: RunTables): Projection<RunEvents> {
       tables.insert(event.seq, startedRow(event));
       tables.addEvent(event.data.id, { id: 1, at: event.at, type: "status", status: "running" });
     },
-    "run.advanced": edit(advanced),
+    "run.advanced": edit((run, event) => {
+      tables.dropCheckpoint(run);
+      return advanced(run, event);
+    }),
     "run.claimed": edit((run, { data: { attemptId, lease }, at }) => {
       tables.addLease(run.id, lease, attemptId);
       const held = run.open.filter(({ id }) => id === attemptId);
@@ -93,9 +96,10 @@ export function runProjection(tables: RunTables): Projection<RunEvents> {
   };
 }
 
-function startedRow({ data, actor, at }: Logged<NewRun>): RunRow {
+function startedRow({ data, actor, at, seq }: Logged<NewRun>): RunRow {
   return {
     ...data,
+    checkpointSeq: seq,
     status: "running",
     started_by: actor.name,
     started_at: at,
@@ -116,9 +120,9 @@ function startedRow({ data, actor, at }: Logged<NewRun>): RunRow {
   };
 }
 
-function advanced(run: RunRow, { data }: Logged<Advance>): Progress[] {
+function advanced(run: RunRow, { data, seq }: Logged<Advance>): Progress[] {
   const { status, ended, offered, ...figures } = data;
-  Object.assign(run, figures, { due: undefined });
+  Object.assign(run, figures, { checkpointSeq: seq, due: undefined });
   run.open.push(...offered);
   run.status = status === "running" ? waitingStatus(run) : status;
   return [

@@ -13,8 +13,9 @@ export interface RunRow extends ReviewRun {
   hasReviewer: boolean;
   /** Whether an agent token has answered for a reviewer or a person. */
   agentJudged: boolean;
-  /** The name of the engine's last checkpoint in R2. */
+  /** The name of the engine's last checkpoint, and the event that brought it. */
   checkpoint: string;
+  checkpointSeq?: number;
   /** Each resumption is a new Workflow. */
   generation: number;
   /** Until the engine first takes up a new or resumed run. */
@@ -28,7 +29,19 @@ export interface RunRow extends ReviewRun {
   changedAt: number;
 }
 
-/** A report as the record keeps it. An outcome with anyone's text in it is `stored` in R2. */
+/** A checkpoint or an outcome. A small one's JSON is its event's erasable part; the rest are in R2. */
+export interface Stored {
+  name: string;
+  text?: string;
+}
+
+/** A run's row, with the checkpoint that it names. */
+export interface Standing {
+  row: RunRow;
+  checkpoint: Stored;
+}
+
+/** A report as the record keeps it. An outcome with anyone's text in it is `stored` by name. */
 export interface FiledReport {
   attemptId: string;
   call: number;

@@ -9,7 +9,7 @@ import { Problem } from "../../../core/problem.ts";
 import { type PageRequest, seqBefore, toPage } from "../../storage/page.ts";
 import type { RunParts } from "./parts.ts";
 import type { NewRun } from "./projection.ts";
-import type { RunRow } from "./row.ts";
+import type { RunRow, Standing, Stored } from "./row.ts";
 import type { RunFilter } from "./tables.ts";
 
 const NEWEST = Number.MAX_SAFE_INTEGER;
@@ -23,13 +23,17 @@ export class RunStore {
     this.#parts = parts;
   }
 
-  start(actor: Actor, run: NewRun): { id: string } {
-    this.#parts.journal.append("run.started", actor, run);
+  start(actor: Actor, run: Omit<NewRun, "checkpoint">, { name, text }: Stored): { id: string } {
+    this.#parts.journal.append("run.started", actor, { ...run, checkpoint: name }, text);
     return { id: run.id };
   }
 
   get(id: string): RunRow {
     return this.#parts.tables.get(id);
+  }
+
+  standing(id: string): Standing {
+    return this.#parts.tables.standing(this.get(id));
   }
 
   list({ cursor, limit, ...filter }: RunFilter & PageRequest): Page<RunSummary> {
@@ -50,8 +54,7 @@ export class RunStore {
     return { events, more: !hasEnded(run.status) || after + events.length < run.events };
   }
 
-  /** The name under which an attempt's outcome is stored, if it is. */
-  storedOutcome(id: string, attemptId: string): string | undefined {
+  storedOutcome(id: string, attemptId: string): Stored | undefined {
     return this.#parts.tables.lastReport(id, attemptId)?.stored;
   }
 
@@ -91,7 +94,7 @@ export class RunStore {
     const { tables, watchdog, workflows } = this.#parts;
     for (const run of tables.unfinished()) {
       watchdog.arm(run);
-      workflows.wakeSoon(run);
+      workflows.soon("wake", run);
     }
   }
 

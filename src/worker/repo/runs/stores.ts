@@ -3,7 +3,7 @@ import type { Logged } from "../event-log.ts";
 import { Changes } from "./changes.ts";
 import { ClaimStore } from "./claims.ts";
 import { type RunEvents, runProjection } from "./projection.ts";
-import { needsTurn, type RunRow } from "./row.ts";
+import type { RunRow } from "./row.ts";
 import { RunStore } from "./runs.ts";
 import { RunTables } from "./tables.ts";
 import { TurnStore } from "./turns.ts";
@@ -17,26 +17,24 @@ export interface RunStores {
 }
 
 export function createRunStores(context: RecordContext): RunStores {
-  const tables = new RunTables(context.db);
+  const tables = new RunTables(context.db, context.log);
   const journal = context.log.journal<RunEvents>(runProjection(tables));
   const [changes, workflows] = [new Changes(), new Workflows(context)];
   const watchdog = new Watchdog(context.timers, tables, journal, workflows);
 
-  function react(wakes: (run: RunRow) => boolean): (event: Logged<{ id: string }>) => void {
-    return ({ data }) => {
-      const run = tables.get(data.id);
-      watchdog.arm(run);
-      changes.announce(run.id);
-      if (wakes(run)) workflows.wakeSoon(run);
-    };
+  function changed({ data }: Logged<{ id: string }>): RunRow {
+    const run = tables.get(data.id);
+    watchdog.arm(run);
+    changes.announce(run.id);
+    return run;
   }
   context.log.listen<RunEvents>({
-    "run.started": react(() => true),
-    "run.advanced": react(() => false),
-    "run.claimed": react(() => false),
-    "run.reported": react((run) => run.status === "running" && needsTurn(run)),
-    "run.stopped": react(() => true),
-    "run.resumed": react(() => true),
+    "run.started": (event) => workflows.soon("start", changed(event)),
+    "run.resumed": (event) => workflows.soon("start", changed(event)),
+    "run.advanced": changed,
+    "run.claimed": changed,
+    "run.reported": changed,
+    "run.stopped": (event) => workflows.soon("wake", changed(event)),
   });
 
   const parts = { context, tables, journal, changes, workflows, watchdog };

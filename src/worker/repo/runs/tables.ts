@@ -2,7 +2,8 @@ import type { RunStatus } from "../../../core/graphs/document.ts";
 import type { RunEvent } from "../../../core/graphs/progress.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Database } from "../../storage/database.ts";
-import type { FiledReport, RunRow } from "./row.ts";
+import type { EventLog } from "../event-log.ts";
+import type { FiledReport, RunRow, Standing, Stored } from "./row.ts";
 
 const EVENTS_AT_ONCE = 500;
 
@@ -11,12 +12,17 @@ export interface RunFilter {
   task?: string;
 }
 
+/** A report with its place in the log, and its outcome in place of that outcome's name. */
+export type ReadReport = Omit<FiledReport, "stored"> & { seq: number; stored?: Stored };
+
 /** The SQL of runs. Only the projection calls the methods that write. */
 export class RunTables {
   readonly #db: Database;
+  readonly #log: EventLog;
 
-  constructor(db: Database) {
+  constructor(db: Database, log: EventLog) {
     this.#db = db;
+    this.#log = log;
   }
 
   get(id: string): RunRow {
@@ -26,6 +32,16 @@ export class RunTables {
       "run-not-found",
       "There is no such run. `proofhouse run list` shows them.",
     );
+  }
+
+  standing(row: RunRow): Standing {
+    const text =
+      row.checkpointSeq === undefined ? undefined : this.#log.erasable(row.checkpointSeq);
+    return { row, checkpoint: { name: row.checkpoint, text } };
+  }
+
+  dropCheckpoint({ checkpointSeq }: RunRow): void {
+    if (checkpointSeq !== undefined) this.#log.erase(checkpointSeq);
   }
 
   /** Newest first. */
@@ -68,19 +84,16 @@ export class RunTables {
     this.#db.run("INSERT INTO run_reports VALUES (?, ?, ?, ?, ?)", ...values);
   }
 
-  lastReport(id: string, attemptId: string): FiledReport | undefined {
-    return this.#documents<FiledReport>(
-      "SELECT document FROM run_reports WHERE run_id = ? AND attempt_id = ? ORDER BY call DESC LIMIT 1",
-      ...[id, attemptId],
+  lastReport(id: string, attemptId: string): ReadReport | undefined {
+    return this.#reports(
+      "run_id = ? AND attempt_id = ? ORDER BY call DESC LIMIT 1",
+      id,
+      attemptId,
     )[0];
   }
 
-  reportsAfter(id: string, seq: number): (FiledReport & { seq: number })[] {
-    const rows = this.#db.all<{ seq: number; document: string }>(
-      "SELECT seq, document FROM run_reports WHERE run_id = ? AND seq > ? ORDER BY seq",
-      ...[id, seq],
-    );
-    return rows.map((row) => ({ ...JSON.parse(row.document), seq: row.seq }));
+  reportsAfter(id: string, seq: number): ReadReport[] {
+    return this.#reports("run_id = ? AND seq > ? ORDER BY seq", id, seq);
   }
 
   addEvent(id: string, event: RunEvent): void {
@@ -90,6 +103,18 @@ export class RunTables {
   eventsAfter(id: string, after: number): RunEvent[] {
     const query = "SELECT document FROM run_events WHERE run_id = ? AND id > ? ORDER BY id LIMIT ?";
     return this.#documents(query, id, after, EVENTS_AT_ONCE);
+  }
+
+  #reports(where: string, ...bindings: (string | number)[]): ReadReport[] {
+    const rows = this.#db.all<{ seq: number; document: string }>(
+      `SELECT seq, document FROM run_reports WHERE ${where}`,
+      ...bindings,
+    );
+    return rows.map(({ seq, document }) => {
+      const { stored: name, ...report }: FiledReport = JSON.parse(document);
+      if (name === undefined) return { ...report, seq };
+      return { ...report, seq, stored: { name, text: this.#log.erasable(seq) } };
+    });
   }
 
   #documents<T>(query: string, ...bindings: (string | number)[]): T[] {

@@ -6,7 +6,8 @@ import type { Offer } from "../../../core/graphs/offer.ts";
 import { overspend } from "../../../core/graphs/usage.ts";
 import type { RunParts } from "./parts.ts";
 import type { Advance } from "./projection.ts";
-import { type FiledReport, needsTurn, type RunRow } from "./row.ts";
+import { type FiledReport, needsTurn, type RunRow, type Standing, type Stored } from "./row.ts";
+import type { ReadReport } from "./tables.ts";
 
 /** One Workflow: a run, in one of its generations. */
 export type Driver = Pick<RunRow, "id" | "generation">;
@@ -17,7 +18,19 @@ export interface Next {
   hosted: Offer[];
 }
 
-/** The record's side of a run's Workflow. Every method can be repeated safely, as a step may be. */
+/** What the engine has yet to take in. */
+export interface TurnWork extends Standing {
+  reports: ReadReport[];
+}
+
+/** Where the engine got to from the checkpoint named `from`. */
+export interface Turn {
+  from: string;
+  to: Stored;
+  advance: Omit<Advance, "checkpoint">;
+}
+
+/** The record's side of a run's turns. Every method can be repeated safely, as a step may be. */
 export class TurnStore {
   readonly #parts: RunParts;
 
@@ -25,31 +38,35 @@ export class TurnStore {
     this.#parts = parts;
   }
 
-  /** What the engine has yet to take in, if anything. */
-  begin(driver: Driver): { run: RunRow; reports: (FiledReport & { seq: number })[] } | undefined {
-    const run = this.#live(driver);
-    if (!run || !needsTurn(run)) return undefined;
-    return { run, reports: this.#parts.tables.reportsAfter(run.id, run.taken) };
+  begin(id: string): TurnWork | undefined {
+    const { tables } = this.#parts;
+    const run = tables.get(id);
+    if (hasEnded(run.status) || !needsTurn(run)) return undefined;
+    return { ...tables.standing(run), reports: tables.reportsAfter(run.id, run.taken) };
   }
 
-  /** Records a turn that began at the checkpoint `from`, unless the run was stopped meanwhile. */
-  finish(
-    driver: Driver,
-    eventType: string,
-    turn?: { from: string; advance: Advance },
-  ): Next & { isRecorded: boolean } {
-    const { journal, workflows } = this.#parts;
-    const isRecorded = turn !== undefined && turn.from === this.#live(driver)?.checkpoint;
-    if (isRecorded) journal.append("run.advanced", SERVICE, turn.advance);
+  /** Ends a turn that a request took. The Workflow is woken only for what is left to it. */
+  finishEarly(driver: Driver, turn: Turn): { isRecorded: boolean } {
+    const { tables, workflows } = this.#parts;
+    const isRecorded = this.#record(driver, turn);
+    const run = tables.get(driver.id);
+    if (isRecorded && hasEnded(run.status)) workflows.soon("wake", run);
+    else workflows.wakeIfDue(run);
+    return { isRecorded };
+  }
+
+  /** Ends a Workflow's turn, after which it waits for `eventType`. */
+  finish(driver: Driver, eventType: string, turn?: Turn): Next & { isRecorded: boolean } {
+    const isRecorded = turn !== undefined && this.#record(driver, turn);
     const run = this.#live(driver);
-    workflows.expect(driver, run && eventType);
+    this.#parts.workflows.expect(driver, run && eventType);
     if (!run) return { action: "end", hosted: [], isRecorded };
     const hosted = run.executor === "hosted" ? run.open.filter(({ kind }) => kind === "agent") : [];
     return { action: needsTurn(run) ? "turn" : "wait", hosted, isRecorded };
   }
 
   /** The run, if a hosted attempt may call its model again. */
-  beginCall(driver: Driver, attemptId: string): RunRow | undefined {
+  beginCall(driver: Driver, attemptId: string): Standing | undefined {
     const run = this.#live(driver);
     const held = run?.open.find(({ id }) => id === attemptId);
     if (!run || !held || overspend(run.usage, run.limits, "run")) return undefined;
@@ -60,19 +77,29 @@ export class TurnStore {
         lease: newId("lease"),
       });
     }
-    return run;
+    return this.#parts.tables.standing(run);
   }
 
   /** A call that ends after its run has stopped was still paid for, so it is still recorded. */
-  reportCall({ id }: Driver, report: FiledReport): void {
-    const { tables, journal } = this.#parts;
-    const last = tables.lastReport(id, report.attemptId)?.call ?? 0;
-    if (report.call > last) journal.append("run.reported", SERVICE, { id, report });
+  reportCall({ id }: Driver, call: FiledReport, outcome?: Stored): void {
+    const { tables, journal, workflows } = this.#parts;
+    if (call.call <= (tables.lastReport(id, call.attemptId)?.call ?? 0)) return;
+    const report = { ...call, stored: outcome?.name };
+    journal.append("run.reported", SERVICE, { id, report }, outcome?.text);
+    workflows.wakeIfDue(tables.get(id));
   }
 
   fail(driver: Driver, error: RunError): void {
     if (this.#live(driver))
       this.#parts.journal.append("run.stopped", SERVICE, { id: driver.id, error });
+  }
+
+  /** Unless the run was stopped, or another took the same turn, meanwhile. */
+  #record(driver: Driver, { from, to, advance }: Turn): boolean {
+    if (from !== this.#live(driver)?.checkpoint) return false;
+    const data = { ...advance, checkpoint: to.name };
+    this.#parts.journal.append("run.advanced", SERVICE, data, to.text);
+    return true;
   }
 
   #live({ id, generation }: Driver): RunRow | undefined {

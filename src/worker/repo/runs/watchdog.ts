@@ -9,7 +9,7 @@ import { type Held, needsTurn, type RunRow } from "./row.ts";
 import type { RunTables } from "./tables.ts";
 import type { Workflows } from "./workflows.ts";
 
-/** How long a Workflow that has work to do may be silent before it is woken again. */
+/** The longest that a Workflow which has work to do may be silent before it is woken again. */
 const STALL_MS = 5_000;
 
 const UNCLAIMED = {
@@ -43,7 +43,7 @@ export class Watchdog {
     }
     const stalled = hasWork(run) ? Date.now() + STALL_MS : Infinity;
     const leases = run.open.map((held) => expiryOf(run, held));
-    this.#timer.set(run.id, Math.min(stalled, forgottenAt(run), ...leases));
+    this.#timer.setAtLatest(run.id, Math.min(stalled, forgottenAt(run), ...leases));
   }
 
   async #inspect(id: string, now: number): Promise<void> {
@@ -58,7 +58,8 @@ export class Watchdog {
       const report = { attemptId: held.id, call: 1, ...span, usage: NO_USAGE, failure };
       this.#journal.append("run.reported", SERVICE, { id, report });
     }
-    if (hasWork(run)) await this.#workflows.wake(run);
+    const reported = this.#tables.get(id);
+    if (hasWork(reported)) await this.#workflows.wake(reported);
     if (forgottenAt(run) > now) return;
     this.#journal.append("run.stopped", SERVICE, { id, error: UNCLAIMED });
   }

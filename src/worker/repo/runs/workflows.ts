@@ -24,26 +24,33 @@ export class Workflows {
     }
   }
 
-  /** Not awaited by a write: if this fails, or the object dies first, the watchdog repeats it. */
-  wakeSoon(run: RunRow): void {
+  /** Not awaited by a write: if this fails, or the object dies first, the watchdog makes up for it. */
+  soon(action: "start" | "wake", run: RunRow): void {
     const { env, repo } = this.#context;
     queueMicrotask(() => {
-      this.wake(run).catch((error) => logError(env, { repo: repo.slug, run: run.id }, error));
+      this[action](run).catch((error) => logError(env, { repo: repo.slug, run: run.id }, error));
     });
   }
 
+  wakeIfDue(run: RunRow): void {
+    if (run.status === "running" && needsTurn(run)) this.soon("wake", run);
+  }
+
+  async start(run: RunRow): Promise<void> {
+    const [{ env, repo }, id] = [this.#context, this.#instance(run)];
+    const params: RunParams = { repo, id: run.id, generation: run.generation };
+    this.#handles.set(id, await env.RUNS.create({ id, params }));
+  }
+
+  /** Starts the Workflow if there is none, as after a restore. */
   async wake(run: RunRow): Promise<void> {
-    const { env, db, repo } = this.#context;
+    const { env, db } = this.#context;
     const id = this.#instance(run);
     const query = "SELECT event_type FROM run_waits WHERE instance = ?";
     const awaited = db.first<{ event_type: string }>(query, id)?.event_type;
 
     const instance = this.#handles.get(id) ?? (await env.RUNS.get(id).catch(() => undefined));
-    if (!instance) {
-      const params: RunParams = { repo, id: run.id, generation: run.generation };
-      this.#handles.set(id, await env.RUNS.create({ id, params }));
-      return;
-    }
+    if (!instance) return this.start(run);
     // After a local restart a Workflow stands still until some event arrives, awaited or not. The
     // awaited one costs it steps, of which it has only so many, so it goes only when there is news.
     const hasNews = needsTurn(run) || hasEnded(run.status);

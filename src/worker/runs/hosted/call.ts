@@ -49,9 +49,9 @@ export async function makeCall(
   const nameOf = (index: number): string => `transcripts/${offer.id}/${index}`;
   let transcript = await data.get<Transcript>(nameOf(call));
   if (!transcript) {
-    const row = await turns.beginCall(driver, offer.id);
-    if (!row) return false;
-    const { run } = await data.current(row);
+    const standing = await turns.beginCall(driver, offer.id);
+    if (!standing) return false;
+    const { row, run } = await data.current(standing);
     const slot = openSlots(run).find(({ open }) => open.id === offer.id);
     if (!slot) return false;
     const earlier = call > 1 ? await data.get<Transcript>(nameOf(call - 1)) : undefined;
@@ -59,8 +59,8 @@ export async function makeCall(
     await data.put(nameOf(call), transcript);
   }
   const { from, to, usage, outcome } = transcript;
-  const stored = outcome && (await data.saveOutcome(outcome));
-  await turns.reportCall(driver, { attemptId: offer.id, call, from, to, usage, stored });
+  const stored = outcome && (await data.storeOutcome(outcome));
+  await turns.reportCall(driver, { attemptId: offer.id, call, from, to, usage }, stored);
   return !outcome;
 }
 
