@@ -5,6 +5,7 @@ import { Problem } from "../core/problem.ts";
 import { usageError } from "./exit.ts";
 
 const STDIN = 0;
+const decoder = new TextDecoder("utf-8", { fatal: true });
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -29,7 +30,7 @@ export function readBytes(path: string, maxBytes = MAX_JSON_BYTES): Uint8Array {
 export function readText(path: string, maxBytes?: number): string {
   const bytes = readBytes(path, maxBytes);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return decoder.decode(bytes);
   } catch {
     throw usageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }

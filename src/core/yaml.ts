@@ -71,7 +71,7 @@ function tokenize(text: string, lineCounter: LineCounter): CST.Token[] | undefin
   const tokens: CST.Token[] = [];
   lineCounter.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
-    tokens.push(...parser.next(lexeme));
+    for (const token of parser.next(lexeme)) tokens.push(token);
     // The stack also holds the document and a scalar.
     if (parser.stack.length > MAX_NESTING + 2) return undefined;
   }

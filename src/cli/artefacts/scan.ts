@@ -1,11 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { relative } from "node:path";
-import { type ArtefactVerdict, verdictOf } from "../../core/artefacts/check.ts";
+import { type ArtefactVerdict, checkArtefact, verdictOf } from "../../core/artefacts/check.ts";
+import { MAX_ARTEFACT_BYTES } from "../../core/artefacts/limits.ts";
 import type { ArtefactSchema } from "../../core/artefacts/schema.ts";
 import { Problem } from "../../core/problem.ts";
 import { usageError } from "../exit.ts";
+import { readText } from "../input.ts";
 import { progress } from "../output.ts";
-import { checkFile } from "./check-file.ts";
 import { findFiles } from "./find-files.ts";
 import { Project } from "./project.ts";
 
@@ -28,10 +29,11 @@ export async function scan(paths: readonly string[]): Promise<Scanned[]> {
     if (!project || project.root !== root) project = await Project.open(target, ".");
 
     for (const found of stats.isDirectory() ? await findFiles(target) : [target]) {
-      const schema = project.claiming(found);
+      const fromRoot = project.pathOf(found);
+      const schema = project.catalog.claiming(fromRoot);
       if (!schema || !existsSync(found)) continue;
       const file = relative(".", found);
-      const path = root === undefined ? file : project.pathOf(found);
+      const path = root === undefined ? file : fromRoot;
       progress(`Checking ${file}`);
       scanned.set(file, { file, path, verdict: checkOrExplain(file, schema) });
     }
@@ -43,7 +45,7 @@ export async function scan(paths: readonly string[]): Promise<Scanned[]> {
 /** One file that cannot be read is drift like any other, and does not stop the scan. */
 function checkOrExplain(file: string, schema: ArtefactSchema): ArtefactVerdict {
   try {
-    return checkFile(file, schema);
+    return checkArtefact(readText(file, MAX_ARTEFACT_BYTES), schema);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const { message } = error;

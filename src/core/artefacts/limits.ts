@@ -3,7 +3,7 @@ import { KIB, MIB } from "../limits.ts";
 export const MAX_ARTEFACT_BYTES = 2 * MIB;
 /** The parsers keep state for each line and mark, so bytes alone do not bound their memory. */
 export const MAX_ARTEFACT_LINES = 200_000;
-/** Pieces of text, emphasis, links and tags in one paragraph; also tags in one file. */
+/** Pieces of text, emphasis, links and tags, or opening brackets, in one paragraph; also tags in one file. */
 export const MAX_MARKS = 200_000;
 /** Lists and quotes inside one another. */
 export const MAX_MARKDOWN_NESTING = 32;

@@ -56,10 +56,7 @@ export class Search {
 
   matcher(pattern: string, text: string, flags = ""): Matcher {
     const regex = regexOf(pattern, flags);
-    const metered = new MeteredText(text, regex.programSize(), (work) =>
-      this.#spend(work, pattern),
-    );
-    return regex.matcher(metered as unknown as string);
+    return regex.matcher(this.#metered(text, regex, pattern));
   }
 
   test(pattern: string, text: string): boolean {
@@ -68,9 +65,17 @@ export class Search {
 
   /** The first group of the first match: empty if the pattern has none, `undefined` if no match. */
   capture(pattern: string, text: string, flags = ""): string | undefined {
-    const matcher = this.matcher(pattern, text, flags);
-    if (!matcher.find()) return undefined;
-    return matcher.groupCount() > 0 ? (matcher.group(1) ?? "") : "";
+    const regex = regexOf(pattern, flags);
+    // A matcher would search twice: once for the match, and again for its groups.
+    const groups: (string | null)[] | null = regex
+      .re2()
+      .findSubmatch(this.#metered(text, regex, pattern));
+    return groups ? (groups[1] ?? "") : undefined;
+  }
+
+  #metered(text: string, regex: Regex, pattern: string): string {
+    const spend = (work: number): void => this.#spend(work, pattern);
+    return new MeteredText(text, regex.programSize(), spend) as unknown as string;
   }
 
   #spend(work: number, pattern: string): void {

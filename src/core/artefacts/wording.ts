@@ -30,7 +30,11 @@ export function words(text: string): string[] {
 
 /** Equal for `Classified by` and `classified-By`. Text with no letters stands for itself. */
 export function fold(text: string): string {
-  return words(text).join("") || text.trim();
+  const lead = text.slice(0, LEAD_LENGTH);
+  const folded = ASCII.test(lead)
+    ? lead.toLowerCase().replace(/[^a-z\d]+/g, "")
+    : words(lead).join("");
+  return folded || text.trim();
 }
 
 /** Equal for `SC-1` and `sc 01`, but not for `1.11` and `11.1`. */

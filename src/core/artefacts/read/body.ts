@@ -21,6 +21,8 @@ export interface Span {
 }
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
+/** Text with no markup, as most headings are, reads as it is written. */
+const PLAIN = /^[A-Za-z0-9 .,:;/()-]*$/;
 const CODE_SPAN = /`+[^`\n]*`+/g;
 
 export function withoutComments(text: string): string {
@@ -112,6 +114,10 @@ class BodyReader {
       this.lines.push(newLine("text", place, content));
       return;
     }
+    if (level > 0 && PLAIN.test(content)) {
+      this.#addHeading(place, level, content, content);
+      return;
+    }
     const tokens = parseInline(content, this.#env);
     if (tokens.some(isComment)) {
       this.#hide(place, end, (text) => text.replace(CODE_SPAN, blank).replace(COMMENT, blank));
@@ -124,8 +130,13 @@ class BodyReader {
       for (const line of lines) this.lines.push(line);
       return;
     }
-    const heading = newLine("heading", place, lines.map(({ text }) => text).join(" "));
-    heading.prose = lines.map(({ prose }) => prose).join(" ");
+    const joined = (part: "text" | "prose"): string => lines.map((line) => line[part]).join(" ");
+    this.#addHeading(place, level, joined("text"), joined("prose"));
+  }
+
+  #addHeading(place: Place, level: number, text: string, prose: string): void {
+    const heading = newLine("heading", place, text);
+    heading.prose = prose;
     heading.level = level;
     this.lines.push(heading);
   }

@@ -49,10 +49,7 @@ parser.block.State = class extends MarkdownIt.StateBlock {
 
 parser.inline.State = class extends MarkdownIt.StateInline {
   override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
-    if (this.tokens.length >= MAX_MARKS) {
-      const detail = `A paragraph has more than the limit of ${MAX_MARKS} marks.`;
-      throw Problem.tooLarge("too-many-marks", detail);
-    }
+    if (this.tokens.length >= MAX_MARKS) throw tooManyMarks();
     return super.push(type, tag, nesting);
   }
 };
@@ -81,8 +78,17 @@ export function* parseBlocks(source: string, env: Env): Generator<BlockToken> {
 }
 
 export function parseInline(source: string, env: Env): Token[] {
+  // A bracket that opens no link gives no token, yet the search for its end is the costliest there is.
+  if (source.length > MAX_MARKS && source.split("[", MAX_MARKS + 2).length > MAX_MARKS + 1) {
+    throw tooManyMarks();
+  }
   const tokens: Token[] = [];
   parser.options.maxNesting = MAX_BRACKET_NESTING;
   parser.inline.parse(source, parser, env, tokens);
   return tokens;
+}
+
+function tooManyMarks(): Problem {
+  const detail = `A paragraph has more than the limit of ${MAX_MARKS} marks.`;
+  return Problem.tooLarge("too-many-marks", detail);
 }
