@@ -3,13 +3,17 @@ import { isObject } from "../json.ts";
 import type { CitationChecker, FileCitation } from "../research/file-citations.ts";
 import { plural } from "../text.ts";
 import { MAX_CITATIONS } from "./limits.ts";
+import { citationsInProse } from "./prose-citations.ts";
 import { listOf } from "./values.ts";
 
-const citationSchema = z.object({ file: z.string(), line: z.int().positive(), quote: z.string() });
+const citationSchema = z.object({
+  file: z.string(),
+  line: z.int().positive(),
+  quote: z.string(),
+  mayBeNoFile: z.boolean().optional(),
+});
 
-/** A citation in prose: `src/cart.ts:12 "the quote"`, with or without backticks around the place. */
-const IN_PROSE =
-  /(?<![^\s`([])([^\s`"():[]{1,300}):(\d{1,9})`?[ :,]{1,3}["“]([^"”\n]{1,2000})["”]/g;
+const IF_NO_QUOTE = " If these words are no quote, do not put them straight after the place.";
 
 export interface CitationVerdict {
   ok: boolean;
@@ -26,8 +30,8 @@ export function citationsIn(value: unknown): unknown[] {
   if (typeof value === "string") return citationsInProse(value);
   if (Array.isArray(value)) return value.flatMap(citationsIn);
   if (!isObject(value)) return [];
-  // An artifact's preview is only the start of its text, so it is offered whole, and fails.
-  if (value.kind === "artifact" && "preview" in value) return [value];
+  // An artifact's preview is only the start of its text, so it is offered as nothing, and fails.
+  if (value.kind === "artifact" && "preview" in value) return [null];
 
   const { quote, citations, ...rest } = value;
   return [
@@ -43,37 +47,38 @@ function listedCitations(item: unknown): unknown[] {
   return found.length > 0 ? found : [item];
 }
 
-function citationsInProse(text: string): FileCitation[] {
-  return Array.from(text.matchAll(IN_PROSE))
-    .map(([, file = "", line, quote = ""]) => ({ file, line: Number(line), quote }))
-    .filter(({ file }) => /\/|\.[a-z]/i.test(file));
-}
-
 /** Passes only if there are citations and all of them hold: citing nothing must not pay. */
 export function judgeCitations(
   offered: readonly unknown[],
   check: CitationChecker,
 ): CitationVerdict {
-  if (offered.length === 0 || offered.length > MAX_CITATIONS) {
+  const judged = offered.length > MAX_CITATIONS ? [] : offered.flatMap((one) => judge(one, check));
+  if (judged.length === 0) {
     const feedback = `Give 1 to ${MAX_CITATIONS} citations, each a file, a line and the words found there.`;
     return { ok: false, feedback, checked: 0, failed: [] };
   }
-  const failed: CitationVerdict["failed"] = offered.flatMap((candidate) => {
-    const { data: citation } = citationSchema.safeParse(candidate);
-    if (!citation) return { code: "malformed", hint: "A citation is {file, line, quote}." };
-    const { code, hint, excerpt } = check(citation);
-    const nearest = excerpt ? ` The nearest passage: ${JSON.stringify(excerpt)}` : "";
-    return code === "verified" ? [] : { ...citation, code, hint: `${hint}${nearest}` };
-  });
+  const failed = judged.filter(({ code }) => code !== "verified");
   const lines = failed.map(
     ({ code, hint, ...citation }) => `- ${JSON.stringify(citation)}: ${code}. ${hint}`,
   );
-  const summary = `${failed.length} of ${plural(offered.length, "citation")} failed.`;
+  const summary = `${failed.length} of ${plural(judged.length, "citation")} failed.`;
   const ok = failed.length === 0;
   return {
     ok,
     feedback: ok ? "" : [summary, ...lines].join("\n"),
-    checked: offered.length,
+    checked: judged.length,
     failed,
   };
+}
+
+/** Nothing for words in a text that turn out to cite no file. */
+function judge(candidate: unknown, check: CitationChecker): CitationVerdict["failed"] {
+  const { data } = citationSchema.safeParse(candidate);
+  if (!data) return [{ code: "malformed", hint: "A citation is {file, line, quote}." }];
+  const { mayBeNoFile, ...citation } = data;
+  const { code, hint, excerpt } = check(citation);
+  if (mayBeNoFile && code === "file_missing") return [];
+  const nearest = excerpt ? ` The nearest passage: ${JSON.stringify(excerpt)}` : "";
+  const inProse = mayBeNoFile === undefined ? "" : IF_NO_QUOTE;
+  return [{ ...citation, code, hint: `${hint}${inProse}${nearest}` }];
 }
