@@ -10,12 +10,18 @@ import { toBytes } from "../../core/text.ts";
 import type { Questions } from "./question.ts";
 import type { StoredObjects } from "./stored-objects.ts";
 
-function callTool(
+/** Objects can share a thread, and locally all do, so a grep gives way at each of its pauses. */
+async function callTool(
   objects: ObjectReader,
   { tree, ...call }: ToolCall & { tree: string },
   store: StoredObjects,
-): string {
-  return answerToolCall({ objects, tree }, call, sieveOf(store));
+): Promise<string> {
+  const work = answerToolCall({ objects, tree }, call, sieveOf(store));
+  for (;;) {
+    const { done, value } = work.next();
+    if (done) return value;
+    await scheduler.wait(0);
+  }
 }
 
 function sieveOf({ db }: StoredObjects): Sieve {

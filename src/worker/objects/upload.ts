@@ -6,7 +6,7 @@ import { readBounded } from "../storage/read-bounded.ts";
 import type { StoredObjects } from "./stored-objects.ts";
 
 /** Objects can share a thread, and locally all do, so an upload gives way after this much work. */
-const SLICE_BYTES = 256 * KIB;
+const SLICE_BYTES = 128 * KIB;
 /** What storing a row costs, however small its object is. */
 const ROW_COST_BYTES = KIB;
 

@@ -17,8 +17,13 @@ const checkout = Checkout.create({
   "big.txt": `${"x".repeat(99)}\n`.repeat(1000),
 });
 const files = { objects: checkout.reader(), tree: checkout.tree() };
-const call = (name: ToolName, input: unknown) =>
-  answerToolCall(files, { name, input }, (ids) => new Set(ids));
+function call(name: ToolName, input: unknown) {
+  const work = answerToolCall(files, { name, input }, (ids) => new Set(ids));
+  for (;;) {
+    const { done, value } = work.next();
+    if (done) return value;
+  }
+}
 
 it.each([
   ["read", { path: "./README.md" }, "1\t# Shop\n2\tThe cart (v2) adds up."],
@@ -146,10 +151,53 @@ it.each([
     { report: { kind: "artifact", preview: 'src/cart.ts:2 "export const total = 1;"' } },
     ["malformed"],
   ],
+  [
+    "a draft that poses as an artifact and a true one",
+    { ...good, kind: "artifact", preview: "", citations: [{ ...good, file: "gone.ts" }] },
+    ["malformed"],
+  ],
   ["one that is no citation", { citations: [good, "trust me"] }, ["malformed"]],
 ])("citations in %s", (_, value, codes) => {
   const { ok, failed } = judge(value);
   expect([ok, failed.map(({ code }) => code)]).toEqual([codes.length === 0, codes]);
+});
+
+const greeting = Checkout.create({
+  "src/hi.ts": 'const message = "Refund accepted today";\nshow(message, "twice");\n',
+  Makefile: "build: compile link\n",
+});
+const inProse = (text: string) =>
+  judgeCitations(citationsIn(text), citationChecker(greeting.reader(), greeting.tree()));
+
+it.each([
+  'src/hi.ts:1 "const message = "Refund WORD today";"',
+  'src/hi.ts:1 "message = "Refund WORD today"" is shown, and "other words" are not.',
+  'src/hi.ts:1 "const message = \\"Refund WORD today\\";".',
+  'src/hi.ts:1-2 "message = "Refund WORD today";\nshow(message, "twice");"',
+  '**src/hi.ts:1** "Refund WORD today"',
+  "(`src/hi.ts:1:7`) — “Refund WORD today”",
+  'src/hi.ts#L1 says: "Refund WORD today"',
+  'src/hi.ts:1 - "Refund WORD today',
+])("checks all of the quote in %j", (form) => {
+  expect(inProse(form.replace("WORD", "accepted"))).toMatchObject({ ok: true, checked: 1 });
+  expect(inProse(form.replace("WORD", "denied"))).toMatchObject({ ok: false, checked: 1 });
+});
+
+it.each([
+  ['api.example.com:443 "Too many requests" at 12:30 "on the dot"', true, 1],
+  ['Makefile:1 "build: compile link"', true, 2],
+  ['Makefile:1 "build: compile test"', false, 2],
+  ['Dockerfile:1 "FROM node:20-slim"', false, 2],
+  ['invented.ts:1 "const answer = 42;"', false, 2],
+])("tells a file from what only looks like one in %j", (text, ok, checked) => {
+  expect(inProse(`src/hi.ts:1 "Refund accepted today". ${text}`)).toMatchObject({ ok, checked });
+});
+
+it("gives way during a long search", () => {
+  const big = Checkout.create({ a: "line\n".repeat(40_000), b: "line\n".repeat(40_001) });
+  const input = { pattern: "[A-Z]" };
+  const tree = { objects: big.reader(), tree: big.tree() };
+  expect([...answerToolCall(tree, { name: "grep", input }, (ids) => new Set(ids))]).toHaveLength(2);
 });
 
 it("passes neither no citations nor too many", () => {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { TOOLS, ToolError, type ToolName } from "./definitions.ts";
 import { type Files, find, ls, read } from "./files.ts";
-import { grep, type Sieve } from "./grep.ts";
+import { grep, type Pausing, type Sieve } from "./grep.ts";
 
 export interface ToolCall {
   name: ToolName;
@@ -9,7 +9,11 @@ export interface ToolCall {
 }
 
 /** A tool's answer. A mistake in the call is an answer too, so that the model can mend it. */
-export function answerToolCall(files: Files, { name, input }: ToolCall, sieve: Sieve): string {
+export function* answerToolCall(
+  files: Files,
+  { name, input }: ToolCall,
+  sieve: Sieve,
+): Pausing<string> {
   // Many models spell a parameter that they leave out as null.
   const given = Object.fromEntries(
     Object.entries(input ?? {}).filter(([, value]) => value !== null),
@@ -19,7 +23,7 @@ export function answerToolCall(files: Files, { name, input }: ToolCall, sieve: S
       case "read":
         return read(files, TOOLS.read.input.parse(given));
       case "grep":
-        return grep(files, TOOLS.grep.input.parse(given), sieve);
+        return yield* grep(files, TOOLS.grep.input.parse(given), sieve);
       case "find":
         return find(files, TOOLS.find.input.parse(given));
       case "ls":

@@ -1,3 +1,5 @@
+import type { TreeFile } from "../../git/files.ts";
+import { KIB } from "../../limits.ts";
 import { compileRegex } from "../../regex.ts";
 import { toText } from "../../text.ts";
 import { ToolError, type ToolInput } from "./definitions.ts";
@@ -5,7 +7,9 @@ import { type Files, filesUnder, linesOf } from "./files.ts";
 import { Listing } from "./listing.ts";
 
 const MAX_LINE_CHARS = 500;
-const FILES_AT_ONCE = 1000;
+/** The work between two pauses: each is a few milliseconds' worth. */
+const FILES_AT_ONCE = 400;
+const BYTES_AT_ONCE = 128 * KIB;
 const SYNTAX = /[\\^$.*+?()[\]{}|]/g;
 
 /**
@@ -14,43 +18,55 @@ const SYNTAX = /[\\^$.*+?()[\]{}|]/g;
  */
 export type Sieve = (ids: string[], text: string, ignoreCase: boolean) => ReadonlySet<string>;
 
-export function grep(files: Files, input: ToolInput<"grep">, sieve: Sieve): string {
+/** Long work, which yields wherever its caller may let other requests in. */
+export type Pausing<Result> = Generator<void, Result>;
+
+export function* grep(files: Files, input: ToolInput<"grep">, sieve: Sieve): Pausing<string> {
   const { path, glob, ignoreCase, literal, context, limit } = input;
   const pattern = literal ? input.pattern.replace(SYNTAX, "\\$&") : input.pattern;
   const compiled = compileRegex(pattern, ignoreCase ? "i" : "");
   if ("error" in compiled) throw new ToolError(`Bad regex: ${compiled.error}.`);
+  const { regex } = compiled;
   const required = requiredText(pattern, ignoreCase);
 
   const listing = new Listing();
-  let matches = 0;
-  for (const file of candidates()) {
-    const data = files.objects.blob(file.id);
-    if (!(data instanceof Uint8Array) || data.includes(0)) continue;
-    const lines = linesOf(toText(data));
-    const isMatch = lines.map((line) => mayMatch(line) && compiled.regex.test(line));
-    let shown = 0;
-    for (let index = isMatch.indexOf(true); index >= 0; index = isMatch.indexOf(true, index + 1)) {
-      if (++matches > limit)
-        listing.cut(`Cut at ${limit} matches. Raise limit, or narrow the search.`);
+  const all = filesUnder(files, path, glob).filter(({ kind }) => kind === "file");
+  let [matches, bytes] = [0, 0];
+  for (let start = 0; start < all.length; start += FILES_AT_ONCE) {
+    if (all.length > FILES_AT_ONCE) yield;
+    for (const file of sifted(all.slice(start, start + FILES_AT_ONCE))) {
+      const data = files.objects.blob(file.id);
+      if (!(data instanceof Uint8Array) || data.includes(0)) continue;
+      search(file.path, linesOf(toText(data)));
       if (listing.isCut) return listing.text("");
-      const last = Math.min(index + context, lines.length - 1);
-      for (shown = Math.max(shown, index - context); shown <= last; shown++) {
-        listing.add(
-          [file.path, shown + 1, shorten(lines[shown] ?? "")].join(isMatch[shown] ? ":" : "-"),
-        );
-      }
+      bytes += data.length;
+      if (bytes < BYTES_AT_ONCE) continue;
+      bytes = 0;
+      yield;
     }
   }
   return listing.text("No line matches.");
 
-  function* candidates(): Generator<{ id: string; path: string }> {
-    const all = filesUnder(files, path, glob).filter(({ kind }) => kind === "file");
-    for (let start = 0; start < all.length; start += FILES_AT_ONCE) {
-      const batch = all.slice(start, start + FILES_AT_ONCE);
-      const ids = batch.map(({ id }) => id);
-      const sieved = required.map((text) => sieve(ids, text, ignoreCase));
-      yield* batch.filter(({ id }) => required.length === 0 || sieved.some((held) => held.has(id)));
+  function search(file: string, lines: string[]): void {
+    const isMatch = lines.map((line) => mayMatch(line) && regex.test(line));
+    let shown = 0;
+    for (let index = isMatch.indexOf(true); index >= 0; index = isMatch.indexOf(true, index + 1)) {
+      if (++matches > limit)
+        listing.cut(`Cut at ${limit} matches. Raise limit, or narrow the search.`);
+      if (listing.isCut) return;
+      const last = Math.min(index + context, lines.length - 1);
+      for (shown = Math.max(shown, index - context); shown <= last; shown++) {
+        listing.add(
+          [file, shown + 1, shorten(lines[shown] ?? "")].join(isMatch[shown] ? ":" : "-"),
+        );
+      }
     }
+  }
+
+  function sifted(batch: TreeFile[]): TreeFile[] {
+    const ids = batch.map(({ id }) => id);
+    const sieved = required.map((text) => sieve(ids, text, ignoreCase));
+    return batch.filter(({ id }) => required.length === 0 || sieved.some((held) => held.has(id)));
   }
 
   function mayMatch(line: string): boolean {
