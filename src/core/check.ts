@@ -12,3 +12,5 @@ export interface CheckOutcome {
   /** The command that would settle it. */
   remediation: string;
 }
+
+export const START_REVIEW = 'proofhouse run start "WHAT TO REVIEW" --exec CMD';

@@ -81,7 +81,9 @@ export function standingByRuns(
 
 /** The standing of a planned gate that the service judges itself. */
 export function standingByCheck(gate: Gate, outcome: CheckOutcome): Standing {
-  const { status, trust, reason, remediation } = outcome;
+  const { status, trust, remediation } = outcome;
+  // A gate's reason is a clause, which each surface ends in its own way.
+  const reason = outcome.reason.replace(/\.$/, "");
   if (status === "pass" && gate.trust === "ci" && trust === "local") {
     return {
       status: "queued",

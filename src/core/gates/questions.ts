@@ -1,4 +1,4 @@
-import type { CheckOutcome } from "../check.ts";
+import { type CheckOutcome, START_REVIEW } from "../check.ts";
 import { plural } from "../text.ts";
 import type { JudgedGate, JudgedObligation, Question } from "./completion.ts";
 import { NOTHING_TO_DO } from "./gate-status.ts";
@@ -21,8 +21,8 @@ type Answer = Omit<Question, "id" | "question">;
 /** What would give each check something to judge. */
 export const CHECK_REMEDIES: Record<CheckName, string> = {
   artefacts: "proofhouse doctor",
-  research: "proofhouse task start TEXT --issue URL, then proofhouse research check FILE",
-  review: "proofhouse run start TEXT --wait",
+  research: "proofhouse research sources --issue URL, then proofhouse research check FILE",
+  review: START_REVIEW,
 };
 
 /** The questions that a person would ask of finished work. They inform, and refuse nothing. */
@@ -71,9 +71,9 @@ function from(source: string, remedy: string): (status: Answer["status"], read: 
   };
 }
 
-/** The gates come with the most urgent first. */
+/** The gates come with those that refuse first, but in no order among those. */
 function tested(gates: readonly JudgedGate[]): Answer {
-  const [worst] = gates;
+  const worst = gates.find(({ status }) => status === "fail") ?? gates[0];
   const answer = from("the gates", worst?.remediation ?? NOTHING_TO_DO);
   if (!worst) return answer("exempt", "the plan requires no gate to run");
   return answer(worst.status, listed(gates.map(({ id, status }) => `${id}: ${status}`)));

@@ -27,8 +27,11 @@ export function resultStatus(result: unknown): string | undefined {
   return cutText(asText(status), MAX_STATUS_BYTES);
 }
 
-/** The reviewer's score. It is read from the state, since a result can leave out a poor one. */
-export function reviewScore(state: State): number | undefined {
+/**
+ * The reviewer's score, or null for one that is no number. It is read from the state, since a
+ * result can leave out a poor one.
+ */
+export function reviewScore(state: State): number | null | undefined {
   const score = valueAt(state, "result.review.score") ?? valueAt(state, "review.score");
-  return typeof score === "number" ? score : undefined;
+  return typeof score === "number" || score === undefined ? score : null;
 }

@@ -1,14 +1,12 @@
-import type { CheckOutcome } from "../check.ts";
+import { type CheckOutcome, START_REVIEW } from "../check.ts";
 import { hasEnded, type RunSummary } from "./document.ts";
 
 /** A run of a graph that has a reviewer. */
 export interface ReviewRun extends RunSummary {
   /** The passing score that the run was given, and the score that its reviewer gave. */
   threshold?: number;
-  score?: number;
+  score?: number | null;
 }
-
-const START = 'proofhouse run start "WHAT TO REVIEW" --exec CMD';
 
 /**
  * A task's standing from its review runs, newest first. As with a gate's runs, `ci` outranks
@@ -32,7 +30,7 @@ export function reviewOutcome(
     status: "queued",
     trust: run.trust,
     reason: `Review run ${run.id} ${why}.`,
-    remediation: admissible.length > 0 ? next : START,
+    remediation: admissible.length > 0 ? next : START_REVIEW,
   };
 }
 
@@ -49,13 +47,14 @@ function objection(run: ReviewRun, threshold: number): string | undefined {
 function outcomeOf(run: ReviewRun, threshold: number): CheckOutcome {
   const { id, title, verdict, score, trust } = run;
   // A graph may have a threshold of its own, or take 85 for a pass. Neither is the repository's.
-  const scoreHolds = score === undefined || (score >= threshold && score <= 1);
+  const scoreHolds = score === undefined || (score !== null && score >= threshold && score <= 1);
   const isApproved = verdict === "approved" && scoreHolds;
-  const scored = score === undefined ? "" : `, scoring ${score} where ${threshold} to 1 passes`;
+  const scored =
+    score === undefined ? "" : `, scoring ${score ?? "no number"} where ${threshold} to 1 passes`;
   return {
     status: isApproved ? "pass" : "fail",
     trust,
     reason: `Review run ${id} of ${JSON.stringify(title)} ended ${verdict ?? "with no verdict"}${scored}.`,
-    remediation: isApproved && trust === "ci" ? `proofhouse run show ${id}` : START,
+    remediation: isApproved && trust === "ci" ? `proofhouse run show ${id}` : START_REVIEW,
   };
 }
