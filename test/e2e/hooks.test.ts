@@ -57,6 +57,16 @@ describe("session-start", () => {
   });
 });
 
+test("an agent that works a run's node gets no brief, and is not sent to the gates", async () => {
+  const { team, checkout, hook } = await started();
+  checkout.write({ "src/a.txt": "bad\n" });
+  expect((await hook("stop")).reply.decision).toBe("block");
+  const env = { ...team.agent.env, PROOFHOUSE_RUN: "run_1", PROOFHOUSE_NODE: "reviewer" };
+  for (const name of ["session-start", "stop"]) {
+    expect(await runHook(env, checkout, name)).toMatchObject({ code: 0, stdout: "" });
+  }
+});
+
 describe("stop", () => {
   test("blocks on a gate that never ran, fails or is stale, and is silent otherwise", async () => {
     const { checkout, hook, run } = await started();

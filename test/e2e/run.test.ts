@@ -72,8 +72,9 @@ describe("run start --exec", () => {
 
   it("runs two nodes at once, each in its folder, with its prompt and without the token", async () => {
     const exec =
-      'touch $PROOFHOUSE_NODE; until [ -e a ] && [ -e b ]; do sleep 0.05; done; echo "$(tail -n 1)$PROOFHOUSE_TOKEN $(ls *.html)"';
-    const { json } = await cli("run", "start", "x", "--graph", "pair", "--exec", exec, "--json");
+      'touch $PROOFHOUSE_NODE; until [ -e a ] && [ -e b ]; do sleep 0.05; done; echo "$(tail -n 1)$PROOFHOUSE_TOKEN$PROOFHOUSE_ADMIN_TOKEN $(ls *.html)"';
+    const args = ["run", "start", "x", "--graph", "pair", "--exec", exec, "--json"];
+    const { json } = await member.cli(checkout, args, { env: { PROOFHOUSE_ADMIN_TOKEN: "x" } });
     expect(json().result.outputs).toEqual({ a: "Do it. index.html", b: "Do it. index.html" });
   });
 

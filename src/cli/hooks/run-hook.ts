@@ -12,6 +12,14 @@ const UNDONE: Record<HookName, string> = {
   stop: "Proofhouse could not judge this work, so it is unverified.",
 };
 
+/**
+ * An agent that `work --exec` started has one node to answer. The task is not its to finish, and a
+ * session's brief would hand a reviewer the learnings that its own brief keeps from it.
+ */
+function isInNode(): boolean {
+  return Boolean(process.env.PROOFHOUSE_RUN && process.env.PROOFHOUSE_NODE);
+}
+
 /** Answers the host. Whatever goes wrong is told to the person: silence would read as a pass. */
 export async function runHook(
   name: HookName,
@@ -21,7 +29,7 @@ export async function runHook(
   let reply: Reply;
   try {
     event = parseEvent(new TextDecoder().decode(readFileSync(STDIN)));
-    reply = await hook(event);
+    reply = name === "post-tool-use" || !isInNode() ? await hook(event) : {};
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     reply = { toPerson: oneLine(`${UNDONE[name]} ${cause} Run \`proofhouse status\`.`) };

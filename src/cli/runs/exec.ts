@@ -8,6 +8,8 @@ const STDERR_TAIL_CHARS = 2000;
 /** The longest that `setTimeout` can wait. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
+const CREDENTIAL = /^(PROOFHOUSE_\w*(TOKEN|KEY)|ACTIONS_ID_TOKEN_REQUEST_TOKEN)$/i;
+
 export interface Job {
   command: string;
   root: string;
@@ -86,9 +88,9 @@ function inputOf({ system, history, prompt }: Claim): string {
 
 function environment(runId: string, claim: Claim): NodeJS.ProcessEnv {
   // Whoever started the run wrote the prompt, and must not get the worker's token by asking for it.
-  const { PROOFHOUSE_TOKEN, ACTIONS_ID_TOKEN_REQUEST_TOKEN, ...inherited } = process.env;
+  const inherited = Object.entries(process.env).filter(([name]) => !CREDENTIAL.test(name));
   return {
-    ...inherited,
+    ...Object.fromEntries(inherited),
     PROOFHOUSE_RUN: runId,
     PROOFHOUSE_NODE: claim.nodeId,
     PROOFHOUSE_ATTEMPT: String(claim.attempt),
