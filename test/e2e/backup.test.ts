@@ -35,6 +35,16 @@ test("a restore gives the same log, without secrets, and can be run twice", asyn
   expect(JSON.parse(lines.find((line) => line.includes("secret.set"))).erasable).toBeNull();
 });
 
+test("a backup is not said to be restored over a repository that has moved on from it", async () => {
+  const { maintainer } = await createTeam();
+  await maintainer.cli(undefined, ["restore", file]);
+  await maintainer.client.addLearning({ body: { kind: "fact", statement: "Added later" } });
+  expect(await maintainer.cli(undefined, ["restore", file])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("a restore takes none away"),
+  });
+});
+
 test("a repository with a record of its own is left as it is", async () => {
   const { maintainer } = await createTeam();
   await maintainer.client.updateSettings({ body: { default_branch: "trunk" } });

@@ -3,6 +3,7 @@ import { MAX_RESTORE_ITEMS } from "../../api/backup.ts";
 import type { Client } from "../../client/client.ts";
 import type { BackupItem } from "../../core/backup/items.ts";
 import { MIB } from "../../core/limits.ts";
+import { Problem } from "../../core/problem.ts";
 import { plural, toBytes } from "../../core/text.ts";
 import { asLine, readBackup } from "../backup/backup-file.ts";
 import { progress, show } from "../output.ts";
@@ -25,10 +26,18 @@ export default new Command("restore")
   .action(async (file, options) => {
     const { client, repo } = await Session.open();
     // Half a log could show a pass without the failure that followed it, so check it all first.
-    let total = 0;
-    for await (const _ of readBackup(file)) progress(`Checking item ${++total}`);
+    let [total, events] = [0, 0];
+    for await (const { kind } of readBackup(file)) {
+      if (kind === "event") events++;
+      progress(`Checking item ${++total}`);
+    }
 
     if ((await client.whoAmI()).role === "root") await client.registerRepo();
+    const held = (await client.getRepo()).log.seq;
+    if (held > events) {
+      const detail = `${repo} already has ${plural(held, "event")}, more than the backup's ${events}, and a restore takes none away. Restore into an empty repository.`;
+      throw Problem.conflict("not-empty", detail);
+    }
     await send(client, readBackup(file), total);
     const restored = await client.restore({ query: { last: true }, body: new Uint8Array() });
     progress("");
