@@ -39,7 +39,11 @@ test("each token has its own rate limit, and the log holds no token or text", as
 
   await expect.poll(() => service.output).toContain(limited.body.request_id);
   const line = service.output.split("\n").find((text) => text.includes(limited.body.request_id));
-  expect(JSON.parse(line)).toMatchObject({ status: 429, code: "rate-limited" });
+  expect(JSON.parse(line)).toMatchObject({
+    status: 429,
+    code: "rate-limited",
+    route: "GET /v1/repos/:owner/:name",
+  });
   expect(service.output).not.toMatch(/ph_|private-words/);
 });
 

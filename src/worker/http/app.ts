@@ -1,5 +1,5 @@
 import { type Context, Hono, type Next } from "hono";
-import { routePath } from "hono/route";
+import { matchedRoutes } from "hono/route";
 import { Problem } from "../../core/problem.ts";
 import { dashboard } from "../dashboard/routes.ts";
 import { type LogFields, logError, logInfo } from "../log.ts";
@@ -50,10 +50,11 @@ async function frame(c: Context<HonoEnv>, next: Next): Promise<void> {
 }
 
 function fieldsOf(c: Context<HonoEnv>): LogFields {
+  const route = matchedRoutes(c).find(({ path }) => !path.endsWith("*"));
   return {
     request_id: c.get("requestId"),
     // The route's pattern, since a path or a query can hold anything.
-    route: `${c.req.method} ${routePath(c)}`,
+    route: `${c.req.method} ${route?.path ?? "/*"}`,
     repo: c.get("repo")?.slug,
     actor: c.get("caller")?.actor.id,
   };
