@@ -35,6 +35,8 @@ const ATTACHED = new RegExp(
   [
     // !ready, !(ready), but not !!ready, #!/bin/sh or println!(
     r`(?<![\p{L}\p{N}!#<)\]/?])!\(?$`,
+    // !user.|isAdmin, not user.|is_admin
+    r`(?:(?<![\p{L}\p{N}!#<)\]/?])!\(?|\bnot )(?:[\w$]+(?:\??\.|->|::))+$`,
     r`(?:\bif|\bwhile|&&|\|\|) ! $`,
     r`\b(?:not[.(]|non-|no-)$`,
     // "You must not:" and the first item of its list

@@ -176,6 +176,8 @@ describe("a quote that leaves out its negation is refused", () => {
     ["You must not:\n- share your password", "share your password"],
     ["if (!user.isAdministrator) {", "user.isAdministrator"],
     ["if (!(isOwner && isActive)) {", "isOwner && isActive"],
+    ["if (!user.profile.isAdministrator) {", "profile.isAdministrator"],
+    ["if not request.user.is_superuser:", "user.is_superuser"],
     ["if not (is_owner and is_active):", "is_owner and is_active"],
     ["expect(x).not.toBeGreaterThan(1)", "toBeGreaterThan(1)"],
     ["Passwörter werden nicht dauerhaft gespeichert", "dauerhaft gespeichert"],
