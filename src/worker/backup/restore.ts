@@ -16,7 +16,7 @@ export async function restoreLines(env: Env, repo: Repo, body: Uint8Array): Prom
 
   // First, so that a repository which is not empty is refused before anything else is written.
   const head = await repo.record.backup.restore(all("event"));
-  await repo.objects.restoreObjects({
+  await repo.objects.keep({
     objects: all("object").map(({ id, type, base64 }) => ({
       id,
       type,

@@ -10,8 +10,11 @@ import type { Commit } from "../../core/git/commit.ts";
 import type { ObjectType } from "../../core/git/object.ts";
 import { objectIdSchema } from "../../core/git/schemas.ts";
 import { Problem } from "../../core/problem.ts";
-import { ObjectsMissing, type Repo } from "../open-repo.ts";
+import type { Env } from "../env.ts";
+import { ObjectsMissing, openRepo, type Repo } from "../open-repo.ts";
+import type { RepoIdentity } from "../registry/repos.ts";
 import type { Github } from "./github.ts";
+import { openForge } from "./open.ts";
 
 /** With one more request's timeout, this stays inside the job's lease. */
 const BUDGET_MS = 15_000;
@@ -67,6 +70,26 @@ export async function withSupply<T>(
   }
 }
 
+/**
+ * For a caller who cannot upload what a request lacks. Gives nothing if the repository has no forge
+ * token, or the forge does not have the objects either.
+ */
+export async function throughForge<T>(
+  env: Env,
+  identity: RepoIdentity,
+  ask: () => Promise<T>,
+): Promise<T | undefined> {
+  const repo = openRepo(env, identity);
+  try {
+    const github = await openForge(env, repo);
+    return github && (await withSupply(github, repo, ask));
+  } catch (error) {
+    const code = error instanceof Problem ? error.document.code : "";
+    if (code.startsWith("forge-") || code === "secret-unreadable") return undefined;
+    throw error;
+  }
+}
+
 /** A question's answer, or the objects that it needs first. */
 export async function orMissing<T>(
   question: Promise<T>,
@@ -82,7 +105,7 @@ export async function orMissing<T>(
 /** The same one request gives the commit's ancestors, which a merge base will need next. */
 async function fetchHistory(github: Github, repo: Repo, id: string): Promise<void> {
   const commits = await github.get(`/commits?sha=${id}&per_page=100`, listedCommit.array());
-  await repo.objects.keepFetched({ commits });
+  await repo.objects.keep({ vouched: commits });
 }
 
 /** The work follows the change: a folder is listed whole only when most of it is new. */
@@ -90,16 +113,16 @@ async function fetchTree(github: Github, repo: Repo, id: string): Promise<void> 
   const list = (query = ""): Promise<TreeListing> =>
     github.get(`/git/trees/${id}${query}`, treeListing);
   const flat = await list();
-  await repo.objects.keepFetched({ objects: rebuildTrees(id, flat) });
+  await repo.objects.keep({ objects: rebuildTrees(id, flat) });
 
   const newFolders = await repo.objects.lacking(listedFolders(flat).map(({ sha }) => sha));
   if (newFolders.size <= FEW_FOLDERS) return;
   const whole = await list("?recursive=1");
   // A list that was cut short is dropped, and the question then asks for each subfolder.
-  if (!whole.truncated) await repo.objects.keepFetched({ objects: rebuildTrees(id, whole) });
+  if (!whole.truncated) await repo.objects.keep({ objects: rebuildTrees(id, whole) });
 }
 
 async function fetchBlob(github: Github, repo: Repo, id: string): Promise<void> {
   const data = await github.raw(`/git/blobs/${id}`);
-  await repo.objects.keepFetched({ objects: [{ id, type: "blob", data }] });
+  await repo.objects.keep({ objects: [{ id, type: "blob", data }] });
 }

@@ -3,10 +3,10 @@ import { isRaw, type Operation } from "../../api/operation.ts";
 import { type OperationName, operations } from "../../api/operations.ts";
 import { validate } from "../../core/validation.ts";
 import type { Caller } from "../access/caller.ts";
-import { openRepo, type RepoOptions } from "../open-repo.ts";
+import type { RepoOptions } from "../open-repo.ts";
 import { admit } from "./admit.ts";
 import type { Exchange } from "./handler.ts";
-import { handlers } from "./handlers.ts";
+import { perform } from "./perform.ts";
 
 /**
  * The client's methods from inside the Worker, for MCP and the dashboard: the same roles,
@@ -23,17 +23,12 @@ export function localCalls(
     const { params = {}, query = {}, body = {} } = input;
     const repo = await admit(exchange.env, caller, operation, slug);
     const shape = operation.body;
-    const handler = handlers[name] as (request: object) => unknown;
-    const output = await handler({
-      ...exchange,
-      caller,
-      actor: caller.actor,
-      slug,
-      repo: repo && openRepo(exchange.env, repo, options),
-      params,
+    const request = {
+      ...{ ...exchange, caller, slug, repo, params },
       query: operation.query && validate(operation.query, query, "The query"),
       body: shape && !isRaw(shape) ? validate(shape, body, "The input") : body,
-    });
+    };
+    const output = await perform(name, request, options);
     return isRaw(operation.output) ? new Response(output as BodyInit).body : output;
   }
 

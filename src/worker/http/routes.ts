@@ -14,9 +14,9 @@ import { sha256Hex } from "../../core/digest.ts";
 import { Problem } from "../../core/problem.ts";
 import { invalidInput, validate } from "../../core/validation.ts";
 import { authenticate, bearerToken } from "../access/authenticate.ts";
+import { throughForge } from "../forge/supply.ts";
 import { admit } from "../handlers/admit.ts";
-import { handlers } from "../handlers/handlers.ts";
-import { openRepo } from "../open-repo.ts";
+import { type Admitted, perform } from "../handlers/perform.ts";
 import type { Idempotency } from "../repo/idempotency.ts";
 import { jsonBody, readBody } from "./body.ts";
 import type { HonoEnv } from "./hono-env.ts";
@@ -50,30 +50,29 @@ function guard(operation: Operation): MiddlewareHandler<HonoEnv> {
 function handle(name: OperationName): Handler<HonoEnv, string, { out: { query: unknown } }> {
   const operation: Operation = operations[name];
   const shape = operation.body;
-  const handler = handlers[name] as (request: object) => unknown;
 
   return async (c) => {
     const bytes = shape && (await readBody(c.req.raw, isRaw(shape) ? shape.maxBytes : undefined));
     const body = bytes && !isRaw(shape) ? validate(shape, jsonBody(bytes), "The body") : bytes;
-    const [caller, repo] = [c.get("caller"), c.get("repo")];
-    const output = await handler({
+    const request: Admitted = {
       env: c.env,
       origin: new URL(c.req.url).origin,
       headers: c.req.raw.headers,
       params: c.req.param(),
       query: c.req.valid("query"),
       body,
-      caller,
-      actor: caller?.actor,
+      caller: c.get("caller"),
       slug: slugOf(c),
-      repo:
-        repo &&
-        openRepo(c.env, repo, {
-          idempotency: idempotencyOf(c, bytes),
-          lacksObjects: c.req.header(LACKS_OBJECTS_HEADER) === "true",
-        }),
-    });
-    return respond(operation, output);
+      repo: c.get("repo"),
+    };
+    const idempotency = request.repo && idempotencyOf(c, bytes);
+    const ask = (lacksObjects: boolean): Promise<Response> =>
+      perform(name, request, { idempotency, lacksObjects }).then((output) =>
+        respond(operation, output),
+      );
+
+    if (!request.repo || c.req.header(LACKS_OBJECTS_HEADER) !== "true") return ask(false);
+    return (await throughForge(c.env, request.repo, () => ask(false))) ?? ask(true);
   };
 }
 

@@ -10,12 +10,10 @@ import { Problem } from "../../core/problem.ts";
 import { validate } from "../../core/validation.ts";
 import { authorize } from "../access/authorize.ts";
 import type { Caller } from "../access/caller.ts";
-import { openForge } from "../forge/open.ts";
-import { orMissing, withSupply } from "../forge/supply.ts";
+import { orMissing, throughForge } from "../forge/supply.ts";
 import type { Exchange } from "../handlers/handler.ts";
 import { localCalls } from "../handlers/local-calls.ts";
 import { logError } from "../log.ts";
-import { openRepo } from "../open-repo.ts";
 import type { RepoIdentity } from "../registry/repos.ts";
 import { fitAnswer } from "./answer.ts";
 import { listingOf, type Tool } from "./tool.ts";
@@ -72,25 +70,14 @@ async function call(visit: Visit, tool: Tool, input: object): Promise<CallToolRe
   const run = (lacksObjects: boolean): Promise<object> =>
     tool.run(localCalls(exchange, caller, repo.slug, { lacksObjects }), input);
   const asked = await orMissing(run(false));
-  const answer = "answer" in asked ? asked.answer : await throughForge(visit, () => run(false));
+  const answer =
+    "answer" in asked ? asked.answer : await throughForge(exchange.env, repo, () => run(false));
   if (answer) return resultOf(answer);
   // As the client does when it has nothing more to upload, but saying first what would help.
   return run(true).then(
     (lesser) => resultOf({ unavailable: UNAVAILABLE, ...lesser }),
     (error) => failure(visit, error, { unavailable: UNAVAILABLE }),
   );
-}
-
-/** With a forge token, a commit that was pushed to the forge needs no upload. */
-async function throughForge(visit: Visit, ask: () => Promise<object>): Promise<object | undefined> {
-  const { env } = visit.exchange;
-  const repo = openRepo(env, visit.repo);
-  const forge = await openForge(env, repo);
-  if (!forge) return undefined;
-  return withSupply(forge, repo, ask).catch((error) => {
-    if (error instanceof Problem && error.document.code.startsWith("forge-")) return undefined;
-    throw error;
-  });
 }
 
 /** A tool's error, which the agent gets to read, and not the protocol's, which it may not. */

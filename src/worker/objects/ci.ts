@@ -1,9 +1,6 @@
 import type { CommitGates } from "../../core/ci/explain.ts";
 import { readModel } from "../../core/gates/read-model.ts";
-import type { Commit } from "../../core/git/commit.ts";
-import type { GitObject } from "../../core/git/object.ts";
 import { ObjectReader } from "../../core/git/reader.ts";
-import { verifyObject } from "../../core/git/verify.ts";
 import type { Questions } from "./question.ts";
 import type { StoredObjects } from "./stored-objects.ts";
 
@@ -27,16 +24,4 @@ function lacking(_: ObjectReader, ids: string[], store: StoredObjects): Set<stri
   return new Set(ids.filter((id) => store.sizeOf(id) === undefined && !store.commit(id)));
 }
 
-/** Keeps what the forge gave: objects, whose ids are checked as any upload's are, and its word. */
-function keepFetched(
-  _: ObjectReader,
-  { objects = [], commits = [] }: { objects?: GitObject[]; commits?: Commit[] },
-  store: StoredObjects,
-): void {
-  store.db.transaction(() => {
-    store.add(objects.map(verifyObject));
-    for (const commit of commits) store.vouch(commit);
-  });
-}
-
-export const ciQuestions = { commitGates, lacking, keepFetched } satisfies Questions;
+export const ciQuestions = { commitGates, lacking } satisfies Questions;

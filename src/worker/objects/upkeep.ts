@@ -49,9 +49,10 @@ function exportVouched(
   };
 }
 
-function restoreObjects(
+/** Takes from a backup or the forge: objects, checked as any upload's are, and the forge's word. */
+function keep(
   _: unknown,
-  { objects, vouched }: { objects: GitObject[]; vouched: Commit[] },
+  { objects = [], vouched = [] }: { objects?: GitObject[]; vouched?: Commit[] },
   store: StoredObjects,
 ): void {
   store.db.transaction(() => {
@@ -63,6 +64,6 @@ function restoreObjects(
 export const upkeepQuestions = {
   exportObjects,
   exportVouched,
-  restoreObjects,
+  keep,
   collectObjects,
 } satisfies Questions;

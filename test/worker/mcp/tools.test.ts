@@ -116,6 +116,23 @@ test("with a forge token, a commit that only the forge has is enough", async () 
   expect((await check("1".repeat(40))).answer.unavailable).toBeDefined();
 });
 
+test("the forge also supplies an HTTP caller who says that it lacks the objects", async () => {
+  const { team, checkout, commit } = await shop();
+  const github = await LocalGithub.start(checkout);
+  onTestFinished(() => github.stop());
+  const forge = { api_url: github.apiUrl, token: github.token };
+  await team.maintainer.client.updateSettings({ body: { forge } });
+
+  const check = (at: string, headers = {}) => {
+    const body = { research: citing("REFUND_DAYS = 30"), state, commit: at };
+    return team.agent.http("POST R/research/check", body, headers);
+  };
+  const lacks = { "Proofhouse-Lacks-Objects": "true" };
+  expect((await check(commit)).body.code).toBe("objects-missing");
+  expect((await check(commit, lacks)).body.verdict).toBe("proceed");
+  expect((await check("1".repeat(40), lacks)).body.gaps[0].sources[0].code).toBe("unavailable");
+});
+
 test("a task's gaps can be read and closed", async () => {
   const { team, checkout, commit, call } = await shop();
   await team.agent.cli(checkout, ["push"]);
