@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
 import { type Role, TOKEN_ROLES } from "../core/actor.ts";
+import { isSameName } from "../core/text.ts";
 import { validate } from "../core/validation.ts";
 import { readJson } from "./input.ts";
 import { writeJson } from "./write-file.ts";
@@ -37,7 +38,7 @@ export function findCredential(
     (credential) => credential.url === url && credential.role === (role ?? credential.role),
   );
   return (
-    candidates.findLast((credential) => isSameRepo(credential.repo, repo)) ??
+    candidates.findLast((credential) => isSameName(credential.repo, repo)) ??
     candidates.find((credential) => credential.repo === null)
   );
 }
@@ -46,7 +47,7 @@ export function findCredential(
 export function saveCredential(credential: Credential): void {
   const others = readCredentials().filter(
     ({ url, repo, role }) =>
-      url !== credential.url || role !== credential.role || !isSameRepo(repo, credential.repo),
+      url !== credential.url || role !== credential.role || !isSameName(repo, credential.repo),
   );
   writeJson(credentialsPath(), { tokens: [...others, credential] }, OWNER_ONLY);
 }
@@ -54,8 +55,4 @@ export function saveCredential(credential: Credential): void {
 function readCredentials(): Credential[] {
   const path = credentialsPath();
   return existsSync(path) ? validate(fileSchema, readJson(path), path).tokens : [];
-}
-
-export function isSameRepo(one: string | null, other: string | null | undefined): boolean {
-  return one?.toLowerCase() === other?.toLowerCase();
 }

@@ -18,3 +18,16 @@ export function byteLength(text: string): number {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }
+
+/** As forges compare the names of repositories and people. */
+export function isSameName(one?: string | null, other?: string | null): boolean {
+  return one?.toLowerCase() === other?.toLowerCase();
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
+const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g;
+
+/** A command's output, less its colours and cursor movements. */
+export function withoutTerminalCodes(output: string): string {
+  return output.replace(TERMINAL_CODES, "");
+}

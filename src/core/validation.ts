@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { type FieldError, Problem, pointerTo } from "./problem.ts";
+import { plural } from "./text.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -32,8 +33,7 @@ function nearestBranch(branches: readonly Issue[][]): Issue[] | undefined {
 
 export function invalidInput(subject: string, issues: readonly Issue[]): Problem {
   const errors = fieldErrors(issues);
-  const count = errors.length === 1 ? "1 error" : `${errors.length} errors`;
-  return Problem.invalid("invalid-input", `${subject} has ${count}.`, {
+  return Problem.invalid("invalid-input", `${subject} has ${plural(errors.length, "error")}.`, {
     errors: errors.slice(0, MAX_REPORTED_ERRORS),
   });
 }

@@ -2,12 +2,11 @@ import type { Completion, JudgedGate, Plan } from "../../core/gates/completion.t
 import type { Approval } from "../../core/gates/history.ts";
 import type { Task } from "../../core/gates/task.ts";
 import { grounds, listed, short } from "../../core/gates/wording.ts";
+import { withoutTerminalCodes } from "../../core/text.ts";
 import { oneLine, table } from "../output.ts";
 import type { RunResult } from "./run.ts";
 
 const OUTPUT_LINES = 12;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches a terminal's colour codes
-const COLOURS = /\x1b\[[\d;]*m/g;
 
 /** What refuses first, why, and the command that settles it. */
 export function renderVerdict(completion: Completion): string[] {
@@ -43,7 +42,7 @@ function headline({ finishable, verified, blocking, unverified, gates }: Complet
 
 function details({ status, evidence, remediation }: JudgedGate): string[] {
   if (status === "pass") return [];
-  const output = evidence?.output?.replace(COLOURS, "").trimEnd();
+  const output = withoutTerminalCodes(evidence?.output ?? "").trimEnd();
   const tail = output ? output.split(/\r\n?|\n/).slice(-OUTPUT_LINES) : [];
   const link = status === "fail" && evidence?.url ? [`      See: ${oneLine(evidence.url)}`] : [];
   return [...tail.map((line) => `      | ${line}`), ...link, `      Next: ${oneLine(remediation)}`];

@@ -4,8 +4,9 @@ import type { OutputOf } from "../../api/calls.ts";
 import { type Client, createClient } from "../../client/client.ts";
 import { isMaintainer } from "../../core/actor.ts";
 import { Problem } from "../../core/problem.ts";
+import { isSameName } from "../../core/text.ts";
 import type { Config } from "../config.ts";
-import { findCredential, isSameRepo, saveCredential } from "../credentials.ts";
+import { findCredential, saveCredential } from "../credentials.ts";
 import { usageError } from "../exit.ts";
 import type { Git } from "../git/git.ts";
 import { nodeTransport } from "../node-transport.ts";
@@ -42,7 +43,7 @@ export function localName(git: Git): string {
 export async function connect(git: Git, given: Config, dryRun: boolean): Promise<Connection> {
   const holder = await holderOf(given);
   const repo = given.repo ?? holder.repo ?? localName(git);
-  if (holder.repo && !isSameRepo(holder.repo, repo)) {
+  if (holder.repo && !isSameName(holder.repo, repo)) {
     const remedy = `Use another token, or give --repo ${holder.repo}.`;
     throw usageError(`The token belongs to ${holder.repo}, and this is ${repo}. ${remedy}`);
   }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { Command, Option } from "@commander-js/extra-typings";
+import { lineage } from "../../core/git/paths.ts";
 import { numberedLines } from "../../core/learnings/json-lines.ts";
 import type { Row } from "../../core/learnings/row.ts";
 import {
@@ -12,7 +13,6 @@ import {
   type RuleFormat,
   withBlock,
 } from "../../core/learnings/rule-files/write.ts";
-import { lineage } from "../../core/learnings/work-area.ts";
 import { toText } from "../../core/text.ts";
 import { usageError } from "../exit.ts";
 import type { Git } from "../git/git.ts";

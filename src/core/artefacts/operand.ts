@@ -1,3 +1,5 @@
+import { Cache } from "../cache.ts";
+import { KIB } from "../limits.ts";
 import { MAX_OPERAND_LENGTH } from "./limits.ts";
 
 export type Term =
@@ -52,8 +54,7 @@ export function parseOperand(source: string): { terms: Term[] } | { error: strin
   return terms.length > 1 && terms.some(isWord) ? { error: "Only numbers add up" } : { terms };
 }
 
-const MAX_CACHED_OPERANDS = 256;
-const parsedOperands = new Map<string, readonly Term[]>();
+const parsedOperands = new Cache<readonly Term[]>(256 * KIB);
 
 /** The terms of an operand from a valid schema. A block's conditions ask again for each block. */
 export function termsOf(operand: string | number | boolean): readonly Term[] {
@@ -63,9 +64,7 @@ export function termsOf(operand: string | number | boolean): readonly Term[] {
 
   const parsed = parseOperand(operand);
   if ("error" in parsed) throw new Error(`The schema was not validated: ${parsed.error}`);
-  if (parsedOperands.size === MAX_CACHED_OPERANDS) parsedOperands.clear();
-  parsedOperands.set(operand, parsed.terms);
-  return parsed.terms;
+  return parsedOperands.set(operand, parsed.terms, KIB);
 }
 
 function readTerm(source: string, position: number): { term: Term; end: number } | undefined {

@@ -1,4 +1,5 @@
 import { formatBytes } from "../limits.ts";
+import { listOf } from "../lists.ts";
 import { type FieldError, Problem, pointerTo } from "../problem.ts";
 import { byteLength, plural } from "../text.ts";
 import { fieldErrors } from "../validation.ts";
@@ -6,7 +7,6 @@ import { checkArtefact } from "./check.ts";
 import { MAX_SCHEMA_BYTES } from "./limits.ts";
 import { type ArtefactSchema, artefactSchema } from "./schema.ts";
 import { type Mistake, schemaMistakes } from "./schema-mistakes.ts";
-import { listOf } from "./schema-parts.ts";
 
 /** Validates a schema from outside. Pointers start at the schema's root. */
 export function readSchema(value: unknown): { schema: ArtefactSchema } | { errors: FieldError[] } {

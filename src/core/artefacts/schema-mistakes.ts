@@ -1,6 +1,7 @@
+import { listOf } from "../lists.ts";
 import { type Term, termsOf } from "./operand.ts";
 import type { ArtefactSchema, Comparison, Family, FieldRule, TextRules } from "./schema.ts";
-import { familiesOf, familyName, listOf } from "./schema-parts.ts";
+import { familiesOf, familyName } from "./schema-parts.ts";
 import { fold } from "./wording.ts";
 
 type Path = PropertyKey[];

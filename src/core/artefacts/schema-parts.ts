@@ -1,10 +1,5 @@
+import { listOf } from "../lists.ts";
 import type { ArtefactSchema, Family, SectionRule } from "./schema.ts";
-
-/** A schema may give one item where a list is allowed. */
-export function listOf<T>(value: T | T[] | undefined): T[] {
-  if (value === undefined) return [];
-  return Array.isArray(value) ? value : [value];
-}
 
 export function familiesOf(schema: ArtefactSchema): Family[] {
   return listOf(schema.body?.blocks);

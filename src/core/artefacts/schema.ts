@@ -1,17 +1,11 @@
 import * as z from "zod";
+import { checkedText } from "../checked-text.ts";
 import { globError } from "../glob.ts";
 import { compileRegex } from "../regex.ts";
 import { MAX_BLOCK_FAMILIES, MAX_RULES } from "./limits.ts";
 import { parseOperand } from "./operand.ts";
 
 // Loading zod costs more than checking a file, so the rules import only this module's types.
-
-function checkedText(errorOf: (text: string) => string | undefined): z.ZodString {
-  return z.string().superRefine((text, context) => {
-    const message = errorOf(text);
-    if (message) context.addIssue({ code: "custom", message });
-  });
-}
 
 function errorIn(result: object): string | undefined {
   return "error" in result ? String(result.error) : undefined;

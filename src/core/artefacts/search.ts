@@ -1,11 +1,14 @@
+import { Cache } from "../cache.ts";
+import { KIB } from "../limits.ts";
 import { Problem } from "../problem.ts";
 import { compileRegex, type Regex } from "../regex.ts";
 import { MAX_PATTERN_WORK } from "./limits.ts";
 
 type Matcher = ReturnType<Regex["matcher"]>;
 
-const MAX_CACHED_PATTERNS = 64;
-const compiled = new Map<string, Regex>();
+/** A compiled pattern takes far more room than its text, so this holds about 64 of them. */
+const PATTERN_WEIGHT = KIB;
+const compiled = new Cache<Regex>(64 * PATTERN_WEIGHT);
 
 function regexOf(pattern: string, flags: string): Regex {
   const key = `${flags}/${pattern}`;
@@ -14,9 +17,7 @@ function regexOf(pattern: string, flags: string): Regex {
 
   const result = compileRegex(pattern, flags);
   if ("error" in result) throw new Error(`The schema was not validated: ${result.error}`);
-  if (compiled.size === MAX_CACHED_PATTERNS) compiled.clear();
-  compiled.set(key, result.regex);
-  return result.regex;
+  return compiled.set(key, result.regex, PATTERN_WEIGHT);
 }
 
 /** A text that charges for being read, through the two methods that the engine reads it by. */

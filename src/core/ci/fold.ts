@@ -1,4 +1,4 @@
-import { groupBy } from "../group.ts";
+import { groupBy } from "../lists.ts";
 import { awaiting } from "./awaiting.ts";
 import type { JobReport, RunReport } from "./facts.ts";
 import { isVerdict, judgeJob, type Say, standingLegs, worstFirst } from "./legs.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type GitObject, objectId } from "../git/object.ts";
 import { objectIdSchema } from "../git/schemas.ts";
 import { encodeTree } from "../git/tree.ts";
-import { groupBy } from "../group.ts";
+import { groupBy } from "../lists.ts";
 import { Problem } from "../problem.ts";
 import { toBytes } from "../text.ts";
 

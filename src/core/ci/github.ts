@@ -1,3 +1,4 @@
+import { isSameName } from "../text.ts";
 import { validate } from "../validation.ts";
 import { STATUS_CONTEXT } from "./commit-status.ts";
 import type { Fact, JobReport, Reading, RunReport } from "./facts.ts";
@@ -39,7 +40,7 @@ export function readGithubDelivery(event: string, payload: unknown, hook: Github
 /** An organisation's ping names no repository. */
 function readPing(payload: unknown, hook: GithubHook): Reading {
   const named = payloads.aboutRepository.safeParse(payload).data?.repository.full_name;
-  if (named && named.toLowerCase() !== hook.repository.toLowerCase()) {
+  if (named && !isSameName(named, hook.repository)) {
     return { ignored: `a ping from ${named}, whose other deliveries will be refused` };
   }
   return { ignored: "a ping: the URL and the secret are right" };
@@ -158,7 +159,7 @@ function onlyCheck(check: Omit<JobReport, "kind" | "source" | "attempt" | "id">)
 }
 
 function isNamed(sender: string, { senders }: GithubHook): boolean {
-  return senders.some((named) => named.toLowerCase() === sender.toLowerCase());
+  return senders.some((named) => isSameName(named, sender));
 }
 
 function unnamedSender(what: string, sender: string): Reading {

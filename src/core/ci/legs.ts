@@ -1,4 +1,4 @@
-import { groupBy } from "../group.ts";
+import { groupBy } from "../lists.ts";
 import { type JobReport, verdictOf } from "./facts.ts";
 import type { JobSelector } from "./matching.ts";
 

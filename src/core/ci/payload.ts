@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Problem } from "../problem.ts";
+import { isSameName } from "../text.ts";
 
 /** RFC 3339, or GitLab's `2021-02-23 02:41:37 UTC`, as milliseconds. */
 export const time = z
@@ -22,6 +23,6 @@ export const link = z
 
 /** One secret may sign for many repositories, as an organisation's webhook does. */
 export function assertRepository(named: string, expected: string): void {
-  if (named.toLowerCase() === expected.toLowerCase()) return;
+  if (isSameName(named, expected)) return;
   throw Problem.invalid("wrong-repository", `The delivery is about ${named}, not ${expected}.`);
 }

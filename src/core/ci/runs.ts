@@ -1,4 +1,4 @@
-import { groupBy } from "../group.ts";
+import { groupBy } from "../lists.ts";
 import { type Fact, type JobReport, type RunReport, type Source, verdictOf } from "./facts.ts";
 
 /** All that is known of one workflow run or pipeline, over all its attempts. */

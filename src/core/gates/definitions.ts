@@ -1,5 +1,6 @@
 import { sha256Hex } from "../digest.ts";
 import { findEntry } from "../git/files.ts";
+import { isWithin } from "../git/paths.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { MODEL_PATHS } from "./model.ts";
 
@@ -8,9 +9,7 @@ const CI_PATHS = [".github/workflows", ".github/actions", ".gitlab-ci.yml"];
 export const CI_PATHSPECS = [".github/workflows/**", ".github/actions/**", ".gitlab-ci.yml"];
 
 export function isCiDefinition(path: string): boolean {
-  return CI_PATHS.some(
-    (root) => path.startsWith(root) && (path.length === root.length || path[root.length] === "/"),
-  );
+  return CI_PATHS.some((root) => isWithin(path, root));
 }
 
 /** The model and the CI definitions: together, the rules that a snapshot is judged by. */

@@ -1,7 +1,7 @@
+import { Cache } from "../cache.ts";
 import { sha256Hex } from "../digest.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { MIB } from "../limits.ts";
-import { Cache } from "./cache.ts";
 import { type FolderMemo, inputTrees } from "./input-trees.ts";
 import { Inputs, type Selection } from "./inputs.ts";
 import type { Model } from "./model.ts";

@@ -1,9 +1,9 @@
+import { Cache } from "../cache.ts";
 import { assertWalkable, joinPath } from "../git/files.ts";
 import { EMPTY_TREE, objectId } from "../git/object.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { encodeTree, type TreeEntry } from "../git/tree.ts";
 import { MIB } from "../limits.ts";
-import { Cache } from "./cache.ts";
 import type { Inputs } from "./inputs.ts";
 
 /**

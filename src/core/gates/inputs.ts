@@ -1,6 +1,6 @@
+import { Cache } from "../cache.ts";
 import { sha256Hex } from "../digest.ts";
 import { KIB } from "../limits.ts";
-import { Cache } from "./cache.ts";
 import { CI_PATHSPECS, isCiDefinition } from "./definitions.ts";
 import { byId, type Gate, type Model, type PathClass, reachable } from "./model.ts";
 import { type Obligation, obligationsOf } from "./obligation-kinds.ts";

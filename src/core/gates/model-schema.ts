@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { checkedText } from "../checked-text.ts";
 import { globError } from "../glob.ts";
 import { CHECKS, MAX_COMMAND_LENGTH, MAX_GATES, MAX_OBLIGATIONS, TRUSTS } from "./model.ts";
 
@@ -36,11 +37,11 @@ export const idSchema = z
     "An id is letters, digits and _ . : / @ + -, and starts with a letter, a digit or _",
   );
 
-export const globSchema = z.string().superRefine((glob, context) => {
-  const message = glob.startsWith("/")
+export const globSchema = checkedText((glob) => {
+  const error = glob.startsWith("/")
     ? "a glob starts at the repository's root, with no leading /"
     : globError(glob);
-  if (message) context.addIssue({ code: "custom", message: `Cannot use this glob: ${message}` });
+  return error && `Cannot use this glob: ${error}`;
 });
 
 const id = z.preprocess(spelled, idSchema);

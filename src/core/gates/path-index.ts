@@ -1,4 +1,6 @@
+import { lineage } from "../git/paths.ts";
 import { compileGlobs, globBase, type PathMatcher } from "../glob.ts";
+import { groupBy } from "../lists.ts";
 
 export interface PathGroup {
   paths: readonly string[];
@@ -27,20 +29,15 @@ export class PathIndex {
         return { group, glob, ending: PLAIN_ENDING.exec(glob)?.[0] ?? "" };
       }),
     );
-    this.#byBase = new Map();
-    for (const pattern of patterns) {
-      const base = globBase(pattern.glob);
-      const siblings = this.#byBase.get(base) ?? [];
-      this.#byBase.set(base, siblings);
-      siblings.push(pattern);
-    }
+    this.#byBase = groupBy(patterns, ({ glob }) => globBase(glob));
     this.#except = groups.map(({ except }) => new Set(except));
   }
 
   /** The groups' positions, in order. */
   groupsOf(path: string): number[] {
     const found = new Set<number>();
-    for (const base of basesOf(path)) {
+    // The path itself is a base too, since `path/**` matches it.
+    for (const base of lineage(path)) {
       for (const pattern of this.#byBase.get(base) ?? []) {
         if (found.has(pattern.group) || !path.endsWith(pattern.ending)) continue;
         pattern.matches ??= compileGlobs([pattern.glob]);
@@ -49,13 +46,4 @@ export class PathIndex {
     }
     return [...found].filter((group) => !this.#except[group]?.has(path)).sort((a, b) => a - b);
   }
-}
-
-/** The root, each folder on the way, and the path itself, which `path/**` matches too. */
-function basesOf(path: string): string[] {
-  const bases = ["", path];
-  for (let at = path.indexOf("/"); at !== -1; at = path.indexOf("/", at + 1)) {
-    bases.push(path.slice(0, at));
-  }
-  return bases;
 }

@@ -1,3 +1,4 @@
+import { Cache } from "../cache.ts";
 import { findEntry, readFile } from "../git/files.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { formatBytes, MAX_BLOB_BYTES } from "../limits.ts";
@@ -5,7 +6,6 @@ import { type FieldError, Problem } from "../problem.ts";
 import { plural } from "../text.ts";
 import { fieldErrors } from "../validation.ts";
 import { parseYaml, type YamlError } from "../yaml.ts";
-import { Cache } from "./cache.ts";
 import { type Gate, MODEL_PATHS, type Model, NO_MODEL } from "./model.ts";
 import { linkErrors } from "./model-links.ts";
 import { IGNORED_KEYS, type ModelFile, modelSchema, SECONDS_IN } from "./model-schema.ts";

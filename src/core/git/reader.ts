@@ -17,9 +17,8 @@ export interface ObjectSource {
  * the caller for `missing` or, if the caller lacks them too, keeps that answer.
  */
 export class ObjectReader implements ObjectSource {
-  readonly missing = new Set<string>();
-  /** What each missing id was read as. */
-  readonly types = new Map<string, ObjectType>();
+  /** Each id that was lacking, with the type that it was read as. */
+  readonly missing = new Map<string, ObjectType>();
   readonly #source: ObjectSource;
 
   constructor(source: ObjectSource) {
@@ -39,7 +38,6 @@ export class ObjectReader implements ObjectSource {
   }
 
   #lack(id: string, type: ObjectType): undefined {
-    this.missing.add(id);
-    this.types.set(id, type);
+    this.missing.set(id, type);
   }
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { isObject } from "../json.ts";
+import { listOf } from "../lists.ts";
 import type { CitationChecker, FileCitation } from "../research/file-citations.ts";
 import { plural } from "../text.ts";
 import { MAX_CITATIONS } from "./limits.ts";
 import { citationsInProse } from "./prose-citations.ts";
-import { listOf } from "./values.ts";
 
 const citationSchema = z.object({
   file: z.string(),

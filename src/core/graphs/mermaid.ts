@@ -1,8 +1,8 @@
+import { listOf } from "../lists.ts";
 import { linksOf } from "./engine/schedule.ts";
 import type { Condition } from "./format/condition.ts";
 import type { Graph } from "./format/graph.ts";
 import { END, type GraphNode } from "./format/node.ts";
-import { listOf } from "./values.ts";
 
 const SHAPES: Record<GraphNode["type"], [open: string, close: string]> = {
   agent: ["[", "]"],

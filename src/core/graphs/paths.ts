@@ -1,4 +1,4 @@
-import * as z from "zod";
+import { checkedText } from "../checked-text.ts";
 import { isObject } from "../json.ts";
 import { MAX_NESTING } from "../limits.ts";
 
@@ -21,10 +21,7 @@ export function pathError(path: string): string | undefined {
   return undefined;
 }
 
-export const pathSchema = z.string().superRefine((path, context) => {
-  const error = pathError(path);
-  if (error) context.addIssue(error);
-});
+export const pathSchema = checkedText(pathError);
 
 /** The value at a path, through own properties of objects only. */
 export function valueAt(root: unknown, path: string): unknown {

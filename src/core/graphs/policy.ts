@@ -1,6 +1,6 @@
 import { Problem } from "../problem.ts";
 import type { Graph } from "./format/graph.ts";
-import { isMutating } from "./format/node.ts";
+import { mutatingNodes } from "./format/graph.ts";
 
 /** Where a run's graph came from. A `project` graph is one that the trusted tip does not hold. */
 export const GRAPH_ORIGINS = ["built-in", "trusted-tip", "project", "caller"] as const;
@@ -15,11 +15,12 @@ export interface Consent {
 
 /** Why a graph's policy does not let it start, or nothing. */
 export function policyRefusal(
-  { name, nodes, policy }: Graph,
+  graph: Graph,
   origin: GraphOrigin,
   { interactive, confirm }: Consent,
 ): Problem | undefined {
-  const mutating = Object.entries(nodes).flatMap(([id, node]) => (isMutating(node) ? id : []));
+  const { name, policy } = graph;
+  const mutating = mutatingNodes(graph);
   const mutates = `has nodes that can change files (${mutating.join(", ")})`;
   if (!interactive) {
     const refuse = (reason: string): Problem =>

@@ -2,11 +2,6 @@ import { isObject } from "../json.ts";
 import { byteLength, toBytes } from "../text.ts";
 import { descend, type State } from "./paths.ts";
 
-export function listOf<T>(value: T | T[] | undefined): T[] {
-  if (value === undefined) return [];
-  return Array.isArray(value) ? value : [value];
-}
-
 export function jsonEquals(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => jsonEquals(item, b[index]));

@@ -11,7 +11,7 @@ import {
   MAX_PATH_CHARS,
   MAX_QUERY_CHARS,
 } from "./limits.ts";
-import { noteOf, oneLine } from "./note.ts";
+import { flattened, noteOf } from "./note.ts";
 import { CONFIDENCES, confidenceOf, KINDS } from "./row.ts";
 import { scopeGlobs } from "./scope.ts";
 
@@ -117,7 +117,7 @@ function lineOf(row: BriefRow): string {
   const place = scopeGlobs(row.scope).length > 0 ? ` in ${JSON.stringify(row.scope)}` : "";
   const [cited] = row.citations;
   const source = cited ? ` (see ${cited.file}:${cited.line})` : "";
-  return oneLine(`- [${row.id} ${row.kind}${place}${doubt}] ${noteOf(row)}${source}`);
+  return flattened(`- [${row.id} ${row.kind}${place}${doubt}] ${noteOf(row)}${source}`);
 }
 
 function lastLine(omitted: number, stale: number): string[] {

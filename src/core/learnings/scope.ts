@@ -1,3 +1,4 @@
+import { isWithin } from "../git/paths.ts";
 import { compileGlobs, globBase, globError, type PathMatcher } from "../glob.ts";
 import { MAX_PATTERN_LENGTH } from "../limits.ts";
 
@@ -77,11 +78,6 @@ export function scopeBase(scope: string): string {
 
 export function baseOf(glob: string): string {
   return globBase(`${glob}/**`);
-}
-
-/** Whether `path` is `folder` or lies under it. */
-export function isWithin(path: string, folder: string): boolean {
-  return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
 
 /** Matches the files that a scope covers. */

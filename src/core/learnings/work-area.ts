@@ -1,15 +1,10 @@
-import { baseOf, compileScope, isWithin, scopeGlobs } from "./scope.ts";
+import { isWithin, lineage } from "../git/paths.ts";
+import { baseOf, compileScope, scopeGlobs } from "./scope.ts";
 
 /** A path from the repository's root, however the caller spelled it. A folder keeps its slash. */
 export function cleanPath(path: string): string {
   const names = path.split(/[/\\]/).filter((name) => name !== "" && name !== ".");
   return names.length === 0 || /[/\\]$/.test(path) ? `${names.join("/")}/` : names.join("/");
-}
-
-/** The root, each folder on the way, and the path itself. */
-export function lineage(path: string): string[] {
-  if (path === "") return [""];
-  return ["", ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)), path];
 }
 
 /** Paths in order, so that those under a folder are found without reading the rest. */

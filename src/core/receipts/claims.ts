@@ -1,4 +1,5 @@
 import type { Snapshot } from "../git/schemas.ts";
+import { isSameName } from "../text.ts";
 import type { Statement } from "./statement.ts";
 
 export interface ReceiptFinding {
@@ -19,7 +20,7 @@ export function unmetClaims(
   { files, repo, strict }: Expected,
 ): ReceiptFinding[] {
   const findings: ReceiptFinding[] = [];
-  if (repo !== undefined && repo.toLowerCase() !== predicate.repo.toLowerCase()) {
+  if (repo !== undefined && !isSameName(repo, predicate.repo)) {
     findings.push({ code: "other-repo", message: `It is for ${predicate.repo}, not ${repo}.` });
   }
   if (predicate.tree !== files.tree) {

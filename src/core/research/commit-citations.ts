@@ -1,10 +1,11 @@
+import { Cache } from "../cache.ts";
 import type { Commit } from "../git/commit.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { Ancestry } from "./ancestry.ts";
 import { CommitDiff } from "./commit-diff.ts";
+import { MAX_CACHED_CHARACTERS } from "./limits.ts";
 import { matchQuote, mostTelling, type QuoteMatch } from "./match/quote.ts";
-import { fileText } from "./match/source-text.ts";
-import { TextCache } from "./text-cache.ts";
+import { fileText, type SourceText } from "./match/source-text.ts";
 import type { CitationResult } from "./verdict.ts";
 
 export interface CommitCitation {
@@ -35,7 +36,7 @@ const NO_DIFF: CitationResult = {
 /** Checks quotes against the message and diff of `head` and of its ancestors. */
 export function commitChecker(objects: ObjectSource, head: string): CommitChecker {
   const ancestry = new Ancestry(objects, head);
-  const cache = new TextCache();
+  const cache = new Cache<SourceText>(MAX_CACHED_CHARACTERS);
   let latest: { id: string; diff: CommitDiff } | undefined;
 
   function diffOf(commit: Commit): CommitDiff {

@@ -1,3 +1,4 @@
+import type { Cache } from "../cache.ts";
 import type { Commit } from "../git/commit.ts";
 import { diffTrees } from "../git/files.ts";
 import { EMPTY_TREE } from "../git/object.ts";
@@ -8,8 +9,7 @@ import { type ChangedLines, changedLines } from "./changed-lines.ts";
 import { MAX_DIFF_BYTES, MAX_DIFF_FILES } from "./limits.ts";
 import { visible } from "./match/normal-text.ts";
 import { matchQuote, type QuoteMatch, type Span } from "./match/quote.ts";
-import { normalQuote } from "./match/source-text.ts";
-import type { TextCache } from "./text-cache.ts";
+import { fileText, normalQuote, type SourceText } from "./match/source-text.ts";
 
 /** Git takes a file for binary if it has a NUL this near its start. */
 const BINARY_PROBE = 8000;
@@ -32,9 +32,13 @@ export class CommitDiff {
   /** False if a file could not be read, so that a quote which is not found may yet be there. */
   readonly isComplete: boolean;
   readonly #files: ChangedFile[] = [];
-  readonly #cache: TextCache;
+  readonly #cache: Cache<SourceText>;
 
-  constructor(objects: ObjectSource, { tree, parents: [parent] }: Commit, cache: TextCache) {
+  constructor(
+    objects: ObjectSource,
+    { tree, parents: [parent] }: Commit,
+    cache: Cache<SourceText>,
+  ) {
     const base = parent === undefined ? EMPTY_TREE : objects.commit(parent)?.tree;
     const changes = base === undefined ? undefined : diffTrees(objects, base, tree);
     this.#cache = cache;
@@ -69,7 +73,7 @@ export class CommitDiff {
         file.lines ??= changedLines(file.removed.text, file.added.text);
         return (span.startsLine || !fromLineStart) && touches(span, file.lines[side]);
       };
-      const prepared = this.#cache.get(id) ?? this.#cache.add(id, text);
+      const prepared = this.#cache.get(id) ?? this.#cache.set(id, fileText(text), text.length);
       const match = matchQuote(prepared, quote, { accepts });
       matches.push({ ...match, file: file.path });
       if (match.code === "verified") break;

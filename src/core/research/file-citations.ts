@@ -1,8 +1,11 @@
+import { Cache } from "../cache.ts";
 import { type FileRead, findEntry, readFile } from "../git/files.ts";
+import { repositoryPath } from "../git/paths.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { formatBytes, MAX_BLOB_BYTES } from "../limits.ts";
+import { MAX_CACHED_CHARACTERS } from "./limits.ts";
 import { matchQuote } from "./match/quote.ts";
-import { TextCache } from "./text-cache.ts";
+import { fileText, type SourceText } from "./match/source-text.ts";
 import type { CitationResult } from "./verdict.ts";
 
 export interface FileCitation {
@@ -55,7 +58,7 @@ const UNREAD: Record<Exclude<FileRead["status"], "ok">, CitationResult> = {
 };
 
 function checkerOver(read: (path: string) => FileRead): CitationChecker {
-  const cache = new TextCache();
+  const cache = new Cache<SourceText>(MAX_CACHED_CHARACTERS);
   return ({ file, line, quote }) => {
     const path = repositoryPath(file);
     if (path === undefined) return UNSAFE_PATH;
@@ -63,21 +66,10 @@ function checkerOver(read: (path: string) => FileRead): CitationChecker {
     if (!text) {
       const found = read(path);
       if (found.status !== "ok") return UNREAD[found.status];
-      text = cache.add(path, found.text);
+      text = cache.set(path, fileText(found.text), found.text.length);
     }
     return { ...matchQuote(text, quote, { line }), file: path };
   };
-}
-
-/** The path as git spells it, or nothing if it could lead out of the repository's files. */
-export function repositoryPath(file: string): string | undefined {
-  const isAbsolute = /^(?:[/\\]|~\/|[a-z]:[/\\]|file:\/)/i.test(file);
-  const escapes = file.split(/[/\\]/).some((name) => /^(?:\.\.|\.git)$/i.test(name));
-  if (isAbsolute || escapes || file.includes("\0")) return undefined;
-  return file
-    .split("/")
-    .filter((name) => name !== "" && name !== ".")
-    .join("/");
 }
 
 function passesSymlink(objects: ObjectSource, tree: string, path: string): boolean {

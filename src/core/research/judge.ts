@@ -1,5 +1,5 @@
 import { compileGlobs } from "../glob.ts";
-import { groupBy } from "../group.ts";
+import { groupBy } from "../lists.ts";
 import { Problem } from "../problem.ts";
 import { type CheckedFinding, type CheckedSource, closeGap } from "./closing.ts";
 import { evidenceChecker } from "./evidence.ts";

@@ -1,14 +1,10 @@
 import * as z from "zod";
+import { checkedText } from "../checked-text.ts";
 import { globError } from "../glob.ts";
-
-const glob = z.string().superRefine((given, context) => {
-  const error = globError(given);
-  if (error) context.addIssue(error);
-});
 
 export const researchSettingsSchema = z.strictObject({
   requirement_paths: z
-    .array(glob)
+    .array(checkedText(globError))
     .max(100)
     .default([])
     .describe("Globs or folders whose files say what is wanted, and so can close a strict gap"),

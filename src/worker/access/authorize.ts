@@ -1,5 +1,6 @@
 import { isRepoOperation, type Operation } from "../../api/operation.ts";
 import { Problem } from "../../core/problem.ts";
+import { isSameName } from "../../core/text.ts";
 import type { Env } from "../env.ts";
 import { findRepo, type RepoIdentity } from "../registry/repos.ts";
 import type { Caller } from "./caller.ts";
@@ -18,7 +19,7 @@ export function authorize({ actor }: Caller, operation: Operation): void {
 /** Another repository's token gets the same answer whether or not this one exists. */
 export async function repoFor(env: Env, caller: Caller, slug: string): Promise<RepoIdentity> {
   const repo = caller.actor.role === "root" ? await findRepo(env, slug) : caller.repo;
-  if (repo?.slug.toLowerCase() === slug.toLowerCase()) return repo;
+  if (repo && isSameName(repo.slug, slug)) return repo;
   const detail = "No such repository is registered, or this token belongs to another.";
   throw Problem.notFound("repo-not-found", detail);
 }

@@ -1,10 +1,8 @@
 import { pureChecks } from "../../api/pure-checks.ts";
 import type { researchOperations } from "../../api/research.ts";
-import type { Submission } from "../../core/research/submission.ts";
-import { originOf, sourcesOf, type TaskSources } from "../../core/research/task-sources.ts";
-import type { Verdict } from "../../core/research/verdict.ts";
+import { originOf, sourcesOf } from "../../core/research/task-sources.ts";
 import { readIssue } from "../forge/issue.ts";
-import type { Repo } from "../open-repo.ts";
+import { judgeAt } from "../research/judge.ts";
 import type { Handlers } from "./handler.ts";
 
 export const researchHandlers: Handlers<typeof researchOperations> = {
@@ -32,26 +30,3 @@ export const researchHandlers: Handlers<typeof researchOperations> = {
 
   answerGap: ({ repo, actor, params, body }) => repo.write.research.answer(actor, params.id, body),
 };
-
-/** Judges against a task's sources and starting commit. It records nothing and spends no attempt. */
-export async function judgeForTask(
-  repo: Repo,
-  task: string,
-  research: Submission,
-): Promise<Verdict> {
-  const { sources, commit } = await repo.record.research.frozen(task);
-  return judgeAt(repo, commit, research, sources);
-}
-
-async function judgeAt(
-  repo: Repo,
-  commit: string | null,
-  research: Submission,
-  sources: TaskSources,
-): Promise<Verdict> {
-  const [trustedTip, { research: settings }] = await Promise.all([
-    repo.record.heads.trustedTip(),
-    repo.record.settings.get(),
-  ]);
-  return repo.objects.researchVerdict({ research, sources, commit, trustedTip, settings });
-}

@@ -22,7 +22,7 @@ function commitFiles(
   let unreadable = 0;
   for (const file of files) {
     const size = store.sizeOf(file.id);
-    if (size === undefined) objects.missing.add(file.id);
+    if (size === undefined) objects.missing.set(file.id, "blob");
     if (size === undefined || size > MAX_BLOB_BYTES) unreadable++;
   }
   return { tree, files: files.length, unreadable };

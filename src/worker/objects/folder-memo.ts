@@ -1,4 +1,4 @@
-import { Cache } from "../../core/gates/cache.ts";
+import { Cache } from "../../core/cache.ts";
 import type { Filtered, FolderMemo } from "../../core/gates/input-trees.ts";
 import { MIB } from "../../core/limits.ts";
 import type { Database } from "../storage/database.ts";

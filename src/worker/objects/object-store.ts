@@ -47,9 +47,7 @@ export class ObjectStore extends DurableObject<Env> {
       const question: Question = questions[name];
       const objects = new ObjectReader(this.#store);
       const answer = await question(objects, input as never, this.#store);
-      const ids = [...objects.missing].slice(0, MAX_MISSING_IDS);
-      // A rule that asks for an object without reading it wants a file's contents.
-      return { answer, missing: new Map(ids.map((id) => [id, objects.types.get(id) ?? "blob"])) };
+      return { answer, missing: new Map([...objects.missing].slice(0, MAX_MISSING_IDS)) };
     });
   }
 }

@@ -1,20 +1,20 @@
+import { Cache } from "../../core/cache.ts";
 import { type Commit, parseCommit } from "../../core/git/commit.ts";
 import type { ObjectType } from "../../core/git/object.ts";
 import type { ObjectSource } from "../../core/git/reader.ts";
 import { parseTree, type TreeEntry } from "../../core/git/tree.ts";
 import type { VerifiedObject } from "../../core/git/verify.ts";
-import { MAX_BLOB_BYTES } from "../../core/limits.ts";
+import { MAX_BLOB_BYTES, MIB } from "../../core/limits.ts";
 import type { Database } from "../storage/database.ts";
 import { fromParts, toParts } from "../storage/parts.ts";
 
-/** Parsed trees are kept up to this many entries in all, which is about 10 MB. */
-const CACHED_TREE_ENTRIES = 50_000;
+/** About what one entry of a parsed tree takes. */
+const ENTRY_BYTES = 200;
 
 /** A repository's git objects. Nothing gets in without its id being computed from its bytes. */
 export class StoredObjects implements ObjectSource {
   readonly db: Database;
-  readonly #trees = new Map<string, readonly TreeEntry[]>();
-  #cachedEntries = 0;
+  readonly #trees = new Cache<readonly TreeEntry[]>(10 * MIB);
 
   constructor(db: Database) {
     this.db = db;
@@ -48,10 +48,7 @@ export class StoredObjects implements ObjectSource {
     if (!object) return undefined;
 
     const entries = parseTree(object.data);
-    if (this.#cachedEntries + entries.length > CACHED_TREE_ENTRIES) this.forgetTrees();
-    this.#trees.set(id, entries);
-    this.#cachedEntries += entries.length;
-    return entries;
+    return this.#trees.set(id, entries, entries.length * ENTRY_BYTES);
   }
 
   blob(id: string): Uint8Array | "too-large" | undefined {
@@ -67,7 +64,6 @@ export class StoredObjects implements ObjectSource {
 
   forgetTrees(): void {
     this.#trees.clear();
-    this.#cachedEntries = 0;
   }
 
   #addOne({ id, type, data }: VerifiedObject): boolean {

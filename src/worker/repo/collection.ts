@@ -87,10 +87,7 @@ export class Collector {
 
   /** Text that names what stays however old it is. */
   #stillInUse(): string[] {
-    const { db, stores } = this.#context;
-    const tasks = db.all(
-      "SELECT document ->> 'head', snapshot FROM tasks WHERE finish_seq IS NULL",
-    );
-    return [stores.heads.trustedTip() ?? "", JSON.stringify(tasks), ...stores.runs.activeCommits()];
+    const { heads, tasks, runs } = this.#context.stores;
+    return [heads.trustedTip() ?? "", ...tasks.activeObjects(), ...runs.activeCommits()];
   }
 }

@@ -1,5 +1,7 @@
 import type { SettingsView } from "../../api/repos.ts";
 import type { Actor } from "../../core/actor.ts";
+import { Cache } from "../../core/cache.ts";
+import { KIB } from "../../core/limits.ts";
 import { mergePatch, SECRET_SETTINGS, type Settings, settingsSchema } from "../../core/settings.ts";
 import { validate } from "../../core/validation.ts";
 import type { RecordContext } from "./context.ts";
@@ -13,6 +15,8 @@ interface SettingEvents {
 export class SettingStore {
   readonly #context: RecordContext;
   readonly #journal: Journal<SettingEvents>;
+  /** Every verdict reads the settings. The key is their text, so a rollback leaves nothing stale. */
+  readonly #parsed = new Cache<Settings>(KIB);
 
   constructor(context: RecordContext) {
     this.#context = context;
@@ -24,7 +28,10 @@ export class SettingStore {
   }
 
   get(): Settings {
-    return settingsSchema.parse(this.#chosen());
+    const text = this.#chosen();
+    return (
+      this.#parsed.get(text) ?? this.#parsed.set(text, settingsSchema.parse(JSON.parse(text)), 0)
+    );
   }
 
   view(): SettingsView {
@@ -34,7 +41,7 @@ export class SettingStore {
   /** `sealed` holds the patch's secrets by name, with `null` for one to remove. */
   update(actor: Actor, patch: unknown, sealed: ReadonlyMap<string, string | null>): SettingsView {
     const before = this.get();
-    const chosen = mergePatch(this.#chosen(), patch);
+    const chosen = mergePatch(JSON.parse(this.#chosen()), patch);
     const after = validate(settingsSchema, chosen, "The settings patch");
     this.#journal.append("settings.changed", actor, chosen);
 
@@ -47,8 +54,9 @@ export class SettingStore {
     return this.view();
   }
 
-  #chosen(): unknown {
+  /** As JSON. */
+  #chosen(): string {
     const row = this.#context.db.first<{ document: string }>("SELECT document FROM settings");
-    return row ? JSON.parse(row.document) : {};
+    return row?.document ?? "{}";
   }
 }

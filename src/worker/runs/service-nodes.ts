@@ -13,10 +13,10 @@ import { findingsSchema } from "../../core/learnings/screen.ts";
 import { Problem } from "../../core/problem.ts";
 import { submissionSchema } from "../../core/research/submission.ts";
 import { validate } from "../../core/validation.ts";
-import { judgeForTask } from "../handlers/research.ts";
 import { briefOf } from "../learnings/brief.ts";
 import type { Repo } from "../open-repo.ts";
 import type { RunRow } from "../repo/runs/row.ts";
+import { judgeForTask } from "../research/judge.ts";
 import { openArtifact } from "./artifacts.ts";
 import type { RunData } from "./data.ts";
 

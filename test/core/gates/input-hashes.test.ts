@@ -75,7 +75,7 @@ describe("a gate's hash", () => {
     const reader = new ObjectReader(trees);
     const { gates } = inputHashes(reader, modelOf(MODEL), { tree }, new Map());
     expect([...gates.keys()]).toEqual(["lint", "orphan"]);
-    expect([...reader.missing]).toEqual(held);
+    expect([...reader.missing.keys()]).toEqual(held);
   });
 });
 

@@ -28,7 +28,7 @@ test("a diff that lacks trees is unknown, and asks for all of them at once", () 
   const without = ["HEAD:docs", "HEAD:swap"].map((name) => checkout.git("rev-parse", name));
   const reader = checkout.reader({ without });
   expect(diffTrees(reader, before, after)).toBeUndefined();
-  expect([...reader.missing]).toEqual(without);
+  expect([...reader.missing.keys()]).toEqual(without);
 });
 
 test.each([

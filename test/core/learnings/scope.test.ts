@@ -1,13 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isWithin } from "../../../src/core/git/paths.ts";
 import { unmatchedScopes } from "../../../src/core/learnings/audit.ts";
 import { duplicateKey } from "../../../src/core/learnings/duplicate-key.ts";
-import {
-  canonicalScope,
-  compileScope,
-  isWithin,
-  scopeBase,
-} from "../../../src/core/learnings/scope.ts";
+import { canonicalScope, compileScope, scopeBase } from "../../../src/core/learnings/scope.ts";
 import { WorkArea } from "../../../src/core/learnings/work-area.ts";
 import { row } from "../../support/ledger.ts";
 

@@ -63,7 +63,7 @@ describe("a file citation", () => {
     const lacking = checkout.reader({ without: [blob] });
     const citation = { file: "src/refund.ts", line: 4, quote: "REFUND_DAYS = 30" };
     expect(pinnedRepository(lacking, tip, null).file(citation).code).toBe("unavailable");
-    expect([...lacking.missing]).toEqual([blob]);
+    expect([...lacking.missing.keys()]).toEqual([blob]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { listOf } from "../../lists.ts";
 import { checkArtefact } from "../check.ts";
 import { termsOf } from "../operand.ts";
 import { readArtefact } from "../read/artefact.ts";
@@ -11,7 +12,7 @@ import type {
   PropertyRule,
   TextRules,
 } from "../schema.ts";
-import { familiesOf, listOf, sectionName } from "../schema-parts.ts";
+import { familiesOf, sectionName } from "../schema-parts.ts";
 import { sampleOf } from "./sample.ts";
 
 const MAX_REPEATS = 20;

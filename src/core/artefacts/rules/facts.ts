@@ -1,10 +1,11 @@
 import { isObject } from "../../json.ts";
+import { listOf } from "../../lists.ts";
 import { type Term, termsOf } from "../operand.ts";
 import { type Artefact, hasSection } from "../read/artefact.ts";
 import type { Block } from "../read/blocks.ts";
 import type { Field } from "../read/fields.ts";
 import type { Comparison, Toggle } from "../schema.ts";
-import { familyName, listOf } from "../schema-parts.ts";
+import { familyName } from "../schema-parts.ts";
 import { clauses } from "../wording.ts";
 import type { ContentContext } from "./content.ts";
 

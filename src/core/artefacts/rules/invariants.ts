@@ -1,7 +1,7 @@
+import { listOf } from "../../lists.ts";
 import { type Term, termsOf } from "../operand.ts";
 import type { Artefact } from "../read/artefact.ts";
 import type { Comparison, Invariant } from "../schema.ts";
-import { listOf } from "../schema-parts.ts";
 import { quote, type Violation } from "../violation.ts";
 import type { Facts } from "./facts.ts";
 

@@ -1,10 +1,10 @@
+import { listOf } from "../../lists.ts";
 import { conflicts, type Write } from "../engine/writes.ts";
 import { conditionPaths, UNKNOWN } from "../format/condition.ts";
 import { type Graph, nodeOf, reducersOf } from "../format/graph.ts";
 import { capturedContext, errorPath, type GraphNode, outputPath } from "../format/node.ts";
 import { isWithin, keysOf, valueAt } from "../paths.ts";
 import { templatePaths } from "../template.ts";
-import { listOf } from "../values.ts";
 import { type Diagnostic, errorAt, type Place, warningAt } from "./diagnostic.ts";
 
 /** What a node writes when it succeeds. Values that only a run would know are UNKNOWN. */

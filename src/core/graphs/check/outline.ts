@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { isObject } from "../../json.ts";
+import { listOf } from "../../lists.ts";
 import { END } from "../format/node.ts";
 import { pathError, valueAt } from "../paths.ts";
-import { listOf } from "../values.ts";
 import { type Diagnostic, errorAt, type Place, warningAt } from "./diagnostic.ts";
 
 const MAX_NODE_ID_LENGTH = 200;

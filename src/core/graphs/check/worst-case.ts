@@ -3,6 +3,7 @@
  * the values that the graph fixes itself, such as a count of rounds, wherever a route reads them.
  */
 import * as z from "zod";
+import { listOf } from "../../lists.ts";
 import type { Barriers } from "../engine/run.ts";
 import {
   emptyBarriers,
@@ -18,7 +19,6 @@ import { type Graph, nodeOf, type Reducer, reducersOf } from "../format/graph.ts
 import type { GraphNode } from "../format/node.ts";
 import { type Limits, SERVICE_CEILINGS } from "../limits.ts";
 import { descend, isWithin, keysOf, overlaps, valueAt } from "../paths.ts";
-import { listOf } from "../values.ts";
 import { declaredWrites, errorWrites } from "./dataflow.ts";
 
 /** Roughly, how many nodes and paths the walk may look at: it keeps a check well under a second. */

@@ -1,10 +1,11 @@
 import { nestsTooDeep } from "../../json.ts";
 import { MAX_NESTING } from "../../limits.ts";
+import { listOf } from "../../lists.ts";
 import { byteLength } from "../../text.ts";
 import { nodeOf, reducersOf } from "../format/graph.ts";
 import { MAX_THREAD_BYTES } from "../limits.ts";
 import { type State, valueAt } from "../paths.ts";
-import { jsonBytes, listOf } from "../values.ts";
+import { jsonBytes } from "../values.ts";
 import type { Exchange, Run, RunError } from "./run.ts";
 import { linksOf, nodesAmong, passBarriers, successors } from "./schedule.ts";
 import { pruneTranscripts } from "./transcript.ts";

@@ -1,7 +1,7 @@
+import { listOf } from "../../lists.ts";
 import { evaluate } from "../format/condition.ts";
 import type { Graph, Route } from "../format/graph.ts";
 import { END } from "../format/node.ts";
-import { listOf } from "../values.ts";
 import type { Barriers } from "./run.ts";
 
 interface Edge {

@@ -1,7 +1,8 @@
 import { isObject } from "../../json.ts";
+import { groupBy, listOf } from "../../lists.ts";
 import type { Reducer } from "../format/graph.ts";
 import { keysOf, type State, valueAt, withValue } from "../paths.ts";
-import { deepMerge, listOf } from "../values.ts";
+import { deepMerge } from "../values.ts";
 import type { RunError } from "./run.ts";
 
 export interface Write {
@@ -75,12 +76,7 @@ export function conflicts(writes: readonly Write[], reducers: Reducers): Conflic
 }
 
 function byPath(writes: readonly Write[]): Map<string, Write[]> {
-  const groups = new Map<string, Write[]>();
-  for (const write of writes) {
-    const path = keysOf(write.path).join(".");
-    if (!groups.get(path)?.push(write)) groups.set(path, [write]);
-  }
-  return groups;
+  return groupBy(writes, ({ path }) => keysOf(path).join("."));
 }
 
 /** What a path holds after a step's writes to it; nothing if they do not suit the reducer. */

@@ -3,7 +3,14 @@ import { KIB } from "../../limits.ts";
 import { count, limitsSchema } from "../limits.ts";
 import { pathSchema } from "../paths.ts";
 import { conditionSchema } from "./condition.ts";
-import { capturedContext, type GraphNode, nodeIdsSchema, nodeSchema, nonBlank } from "./node.ts";
+import {
+  capturedContext,
+  type GraphNode,
+  isMutating,
+  nodeIdsSchema,
+  nodeSchema,
+  nonBlank,
+} from "./node.ts";
 
 const reducerSchema = z.enum([
   "replace",
@@ -65,6 +72,11 @@ export type Graph = z.infer<typeof graphSchema>;
 /** A node of a graph that has passed its check, so that every id it mentions exists. */
 export function nodeOf(graph: Graph, id: string): GraphNode {
   return graph.nodes[id] as GraphNode;
+}
+
+/** The ids of the nodes that may change files. */
+export function mutatingNodes({ nodes }: Graph): string[] {
+  return Object.entries(nodes).flatMap(([id, node]) => (isMutating(node) ? id : []));
 }
 
 /** The reducer of each path. A shared transcript is concatenated without being declared. */

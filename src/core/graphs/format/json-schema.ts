@@ -1,7 +1,7 @@
 import { dereference, format, type Schema, validate } from "@cfworker/json-schema";
 import { isObject } from "../../json.ts";
+import { listOf } from "../../lists.ts";
 import { compileRegex, type Regex } from "../../regex.ts";
-import { listOf } from "../values.ts";
 
 type Source = Record<string, unknown> | boolean;
 

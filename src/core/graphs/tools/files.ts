@@ -1,9 +1,9 @@
 import { findEntry, listFiles, readFile, type TreeFile } from "../../git/files.ts";
+import { repositoryPath } from "../../git/paths.ts";
 import type { ObjectSource } from "../../git/reader.ts";
 import type { TreeEntry } from "../../git/tree.ts";
 import { compileGlobs, globError } from "../../glob.ts";
 import { formatBytes, MAX_BLOB_BYTES } from "../../limits.ts";
-import { repositoryPath } from "../../research/file-citations.ts";
 import { ToolError, type ToolInput } from "./definitions.ts";
 import { Listing, listUpTo } from "./listing.ts";
 

@@ -1,7 +1,7 @@
 // How a row is spelled in a rule file. Reading undoes exactly what writing does, so importing
 // an exported file adds nothing.
 
-import { noteOf, oneLine } from "../note.ts";
+import { flattened, noteOf } from "../note.ts";
 import { KINDS, type Kind, type Row } from "../row.ts";
 
 export const BLOCK_START =
@@ -32,7 +32,10 @@ const OPENS_BLOCK = /^(?:[#>\\<]|(?:[-+*]|\d+[.)])(?: |$)|[-*_ ]+$|```|~~~|\[[^\
 type Note = Pick<Row, "statement" | "diagnosis">;
 
 export function bulletOf({ statement, diagnosis }: Note): string {
-  const note = noteOf({ statement: oneLine(statement).replaceAll("(why:", "\\(why:"), diagnosis });
+  const note = noteOf({
+    statement: flattened(statement).replaceAll("(why:", "\\(why:"),
+    diagnosis,
+  });
   return `- ${OPENS_BLOCK.test(note) ? "\\" : ""}${note}`;
 }
 

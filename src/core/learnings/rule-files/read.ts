@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { oneLine } from "../note.ts";
+import { flattened } from "../note.ts";
 import type { RowFields } from "../row.ts";
 import { fileScope, isFolderNotes, unreadable } from "./file-scope.ts";
 import { BLOCK_END, kindUnder, noteIn, scopeUnder } from "./markup.ts";
@@ -96,7 +96,7 @@ function passagesOf(body: string): { passages: Passage[]; skipped: number[] } {
   for (const [index, { type, tag, map, content }] of tokens.entries()) {
     const line = (map?.[0] ?? 0) + 1;
     // A paragraph or heading is three tokens, with its text in the second.
-    const text = oneLine(tokens[index + 1]?.content ?? "");
+    const text = flattened(tokens[index + 1]?.content ?? "");
     if (type === "paragraph_open") {
       if (tokens[index + 3]?.type.endsWith("list_open") && leadsIn(text)) leadIn = text;
       else passages.push({ line, text, isBullet: lists.length > 0, leadIns: [...lists], headings });

@@ -1,5 +1,5 @@
 import { sha256Hex } from "../../digest.ts";
-import { groupBy } from "../../group.ts";
+import { groupBy } from "../../lists.ts";
 import { Problem } from "../../problem.ts";
 import { KINDS, type Row } from "../row.ts";
 import { isPlainPath, joinGlobs, scopeGlobs } from "../scope.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Problem } from "../../problem.ts";
+import { isSameName } from "../../text.ts";
 import type { Item } from "./item.ts";
 
 const text = z.string().nullish();
@@ -55,7 +56,7 @@ export function issueNumber(url: string, forge: { apiUrl: string; repository: st
     /^\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d{1,10})\/?$/.exec(pathname) ?? [];
   const apiHost = new URL(forge.apiUrl).hostname;
   const hosts = ["github.com", "www.github.com", apiHost, apiHost.replace(/^api\./, "")];
-  if (hosts.includes(hostname) && repository?.toLowerCase() === forge.repository.toLowerCase()) {
+  if (hosts.includes(hostname) && isSameName(repository, forge.repository)) {
     return Number(number);
   }
   throw Problem.invalid(

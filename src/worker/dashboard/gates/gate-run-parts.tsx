@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { GateRun } from "../../../core/gates/run.ts";
+import { withoutTerminalCodes } from "../../../core/text.ts";
 import { Meta, Row } from "../ui/blocks.tsx";
 import { Status } from "../ui/status.tsx";
 import { Commit, duration, Link, Outside, Time } from "../ui/text.tsx";
@@ -36,11 +37,8 @@ export function Provenance({ run, reused }: { run: GateRun; reused: boolean }): 
   );
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
-const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g;
-
 export function Printed({ gate, output = "" }: GateRun): Child {
-  return <Output label={`Output of ${gate}`}>{output.replace(TERMINAL_CODES, "")}</Output>;
+  return <Output label={`Output of ${gate}`}>{withoutTerminalCodes(output)}</Output>;
 }
 
 export function GateRunRow({ run }: { run: GateRun }): Child {

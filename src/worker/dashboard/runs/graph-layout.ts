@@ -1,15 +1,17 @@
 import { Graph as Canvas, layout } from "@dagrejs/dagre";
+import { Cache } from "../../../core/cache.ts";
 import { linksOf } from "../../../core/graphs/engine/schedule.ts";
 import type { Graph } from "../../../core/graphs/format/graph.ts";
 import { END } from "../../../core/graphs/format/node.ts";
 import { describe } from "../../../core/graphs/mermaid.ts";
-import { listOf } from "../../../core/graphs/values.ts";
+import { MIB } from "../../../core/limits.ts";
+import { listOf } from "../../../core/lists.ts";
 import { clipped } from "../ui/text.tsx";
 
 /** Past these a picture is a tangle, and laying it out can take seconds. */
 export const MAX_DRAWN_NODES = 60;
 export const MAX_DRAWN_ARROWS = 100;
-const MAX_REMEMBERED = 50;
+const DRAWN_PART_BYTES = 200;
 
 /** No node can have this id, since ids are never blank. */
 export const START = "";
@@ -70,15 +72,13 @@ export function arrowsOf(graph: Graph): Arrow[] {
 }
 
 /** A page that follows a run asks for the same drawing every second or two. */
-const remembered = new Map<string, Drawing>();
+const remembered = new Cache<Drawing>(MIB);
 
 export function layOut(nodes: string[], arrows: Arrow[]): Drawing | undefined {
   if (nodes.length > MAX_DRAWN_NODES || arrows.length > MAX_DRAWN_ARROWS) return undefined;
   const key = JSON.stringify([nodes, arrows.map(({ from, to, kind }) => [from, to, kind])]);
-  const drawing = remembered.get(key) ?? place([START, ...nodes], arrows);
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(key, drawing);
-  return drawing;
+  const weight = DRAWN_PART_BYTES * (nodes.length + arrows.length);
+  return remembered.get(key) ?? remembered.set(key, place([START, ...nodes], arrows), weight);
 }
 
 function place(nodes: string[], arrows: Arrow[]): Drawing {

@@ -1,4 +1,5 @@
-import { lineage, type WorkArea } from "../../../core/learnings/work-area.ts";
+import { lineage } from "../../../core/git/paths.ts";
+import type { WorkArea } from "../../../core/learnings/work-area.ts";
 import type { Database } from "../../storage/database.ts";
 import { MAX_LIST_CHARS } from "./conditions.ts";
 

@@ -56,6 +56,15 @@ export class TaskStore {
     return row && JSON.parse(row.snapshot);
   }
 
+  /** Where the unfinished tasks began, and how they last stood. */
+  activeObjects(): string[] {
+    const rows = this.#db.all<Record<string, string | null>>(
+      `SELECT document ->> 'head' AS start, snapshot ->> 'head' AS head, snapshot ->> 'tree' AS tree
+       FROM tasks WHERE finish_seq IS NULL`,
+    );
+    return rows.flatMap((row) => Object.values(row)).filter((id) => id !== null);
+  }
+
   sendSnapshot(actor: Actor, id: string, snapshot: Snapshot | undefined): Task {
     const task = this.open(id);
     const isNew = snapshot && JSON.stringify(snapshot) !== JSON.stringify(this.snapshot(id));

@@ -3,7 +3,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
 import { createWorkersAI } from "workers-ai-provider";
 import type { Graph } from "../../../core/graphs/format/graph.ts";
-import { isMutating } from "../../../core/graphs/format/node.ts";
+import { mutatingNodes } from "../../../core/graphs/format/graph.ts";
 import { descend } from "../../../core/graphs/paths.ts";
 import {
   type ModelSettings,
@@ -31,13 +31,13 @@ interface Choice {
 }
 
 /** Refuses a graph that the service could not run to its end. */
-export function assertHostable(env: Env, settings: ModelSettings, { nodes }: Graph): void {
-  const mutating = Object.entries(nodes).flatMap(([id, node]) => (isMutating(node) ? id : []));
+export function assertHostable(env: Env, settings: ModelSettings, graph: Graph): void {
+  const mutating = mutatingNodes(graph);
   if (mutating.length > 0) {
     const detail = `A hosted run has only read, grep, find and ls, and these nodes need more: ${mutating.join(", ")}. Use the pull executor.`;
     throw Problem.invalid("tools-unsupported", detail);
   }
-  for (const node of Object.values(nodes)) {
+  for (const node of Object.values(graph.nodes)) {
     if (node.type === "agent") choose(env, settings, node.model);
   }
 }

@@ -7,7 +7,7 @@ export class Cache<Value> {
   readonly #capacity: number;
   #weight = 0;
 
-  /** `capacity` is in characters: those of the keys, and `weight` for each value. */
+  /** `capacity` bounds the length of the keys plus the `weight` of each value. */
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
@@ -17,12 +17,14 @@ export class Cache<Value> {
   }
 
   set(key: string, value: Value, weight: number): Value {
-    if (this.#weight > this.#capacity) {
-      this.#values.clear();
-      this.#weight = 0;
-    }
+    if (this.#weight > this.#capacity) this.clear();
     this.#values.set(key, value);
     this.#weight += key.length + weight;
     return value;
+  }
+
+  clear(): void {
+    this.#values.clear();
+    this.#weight = 0;
   }
 }

@@ -12,3 +12,9 @@ export function groupBy<Item, Key>(
   }
   return groups;
 }
+
+/** For a format that allows one item where it allows a list. */
+export function listOf<T>(value: T | T[] | undefined): T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}
