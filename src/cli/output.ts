@@ -47,6 +47,10 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   return cells.map((row) => row.map(pad).join("  ").trimEnd());
 }
 
+export function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
 /** A line that rewrites itself, on a terminal only. An empty text clears it. */
 export function progress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${harmless(oneLine(text))}`);

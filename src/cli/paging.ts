@@ -12,6 +12,11 @@ export async function* eachItem<Item>(pageAt: PageAt<Item>): AsyncGenerator<Item
   } while (cursor);
 }
 
+/** How to get the next page, if there is one. */
+export function moreLines({ next_cursor }: Page<unknown>): string[] {
+  return next_cursor ? ["", `There are more: repeat with --cursor ${next_cursor}`] : [];
+}
+
 /** A whole list, as one page. */
 export async function allPages<Item>(pageAt: PageAt<Item>): Promise<Page<Item>> {
   const items: Item[] = [];

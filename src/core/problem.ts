@@ -48,6 +48,15 @@ function withStatus(status: number) {
     new Problem({ status, code, detail, ...members });
 }
 
+/** For `catch`: takes a problem with this status or code as "there is none", and rethrows the rest. */
+export function tolerate(expected: number | string): (error: unknown) => undefined {
+  return (error) => {
+    const { status, code } = error instanceof Problem ? error.document : {};
+    if (expected === status || expected === code) return undefined;
+    throw error;
+  };
+}
+
 export function pointerTo(path: readonly PropertyKey[]): string {
   return path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }

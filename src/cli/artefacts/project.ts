@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { Catalog, OWN_SCHEMAS_FOLDER, schemaFileNames } from "../../core/artefacts/catalog.ts";
 import type { ArtefactSchema } from "../../core/artefacts/schema.ts";
 import { readText } from "../input.ts";
+import { pathWithin } from "../paths.ts";
 
 /**
  * The schemas in force around a folder. It starts no git process, and loads no parser unless the
@@ -30,9 +31,7 @@ export class Project {
 
   /** A path from the root with forward slashes or, for a file outside it, the absolute path. */
   pathOf(file: string): string {
-    const inside = this.root === undefined ? ".." : relative(this.root, resolve(file));
-    const isOutside = inside.split(sep)[0] === ".." || isAbsolute(inside);
-    return (isOutside ? resolve(file) : inside).split(sep).join("/");
+    return (this.root && pathWithin(this.root, file)) ?? resolve(file).replaceAll(sep, "/");
   }
 
   claiming(file: string): ArtefactSchema | undefined {

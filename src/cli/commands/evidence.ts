@@ -6,6 +6,7 @@ import { requireTask } from "../current-task.ts";
 import { exitUnless, unjudgedError } from "../exit.ts";
 import { execute } from "../gates/execute.ts";
 import { judgeWorkingCopy } from "../gates/judge.ts";
+import { jsonOption } from "../options.ts";
 import { show } from "../output.ts";
 import { Session } from "../session.ts";
 
@@ -20,7 +21,7 @@ export default new Command("evidence")
   .summary("run a command that discharges one of the task's obligations if it succeeds")
   .argument("<command...>", "the command, after --")
   .requiredOption("--covers <obligations...>", "the obligations")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .addHelpText("after", HELP)
   .action(async (words, options) => {
     const session = await Session.open();

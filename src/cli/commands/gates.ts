@@ -5,6 +5,7 @@ import { judgeRevision, judgeWorkingCopy } from "../gates/judge.ts";
 import { renderApproval, renderPlan, renderRuns, renderVerdict } from "../gates/render.ts";
 import { runGates } from "../gates/run.ts";
 import { commitNamed } from "../gates/subject.ts";
+import { jsonOption } from "../options.ts";
 import { show, table } from "../output.ts";
 import { allPages } from "../paging.ts";
 import { Session } from "../session.ts";
@@ -19,7 +20,6 @@ Examples:
   $ proofhouse gates approve --commit origin/new-model
   $ proofhouse gates waive e2e --commit 4f2a91c --why "A fork has no secrets"`;
 
-const JSON_FLAG = ["--json", "print the API's document"] as const;
 const BASE = ["--base <rev>", "measure the change from this commit"] as const;
 const CHANGED = ["--changed <paths...>", "take these, from the root, as the change"] as const;
 const ON_DEMAND = ["--on-demand", "plan the on-demand gates too"] as const;
@@ -37,7 +37,7 @@ gates
   .option(...ON_DEMAND)
   .option("--strict", "exit 1 unless it is verified")
   .addOption(new Option("--trust <trust>", "take only passes from CI").choices(["ci"] as const))
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async (options) => {
     const session = await Session.open();
     const completion = await (options.commit === undefined
@@ -55,7 +55,7 @@ gates
   .argument("[ids...]", "run these instead, even if they have passed")
   .option(...BASE)
   .option(...ON_DEMAND)
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async (ids, options) => {
     const results = await runGates(await Session.open(), ids, options);
     show(options, { gates: results }, () => renderRuns(results));
@@ -92,7 +92,7 @@ gates
 gates
   .command("history")
   .summary("show how often each gate ran, failed, flaked and was reused")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async (options) => {
     const { client } = await Session.open();
     const totals = await allPages((cursor) => client.listGateTotals({ query: { cursor } }));
@@ -111,7 +111,7 @@ gates
   .summary("accept a changed model and CI definitions (maintainer)")
   .option("--commit <rev>", "those of this commit, not of the working copy")
   .option("--why <text>", "the reason, for the record")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async ({ commit, why, json }) => {
     const session = await Session.open();
     const subject =
@@ -128,7 +128,7 @@ gates
   .argument("<id>", "the gate")
   .requiredOption("--commit <rev>", "the commit")
   .requiredOption("--why <text>", "the reason, for the record")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async (gate, { why, json, ...options }) => {
     const session = await Session.open();
     const commit = await commitNamed(session, options.commit);

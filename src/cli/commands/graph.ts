@@ -4,6 +4,7 @@ import type { WorstCase } from "../../core/graphs/check/worst-case.ts";
 import { drawGraph } from "../../core/graphs/mermaid.ts";
 import { plural } from "../../core/text.ts";
 import { exitUnless } from "../exit.ts";
+import { jsonOption } from "../options.ts";
 import { oneLine, show } from "../output.ts";
 import { readGraph } from "../runs/graph-source.ts";
 
@@ -24,7 +25,7 @@ graph
   .summary("find what is wrong with a graph, and its worst case")
   .argument("<file>", SOURCE)
   .option("--strict", "exit 1 on warnings too")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (source, options) => {
     const check = checkGraph(await readGraph(source));
     show(options, check, renderCheck);

@@ -5,9 +5,10 @@ import { type Config, readConfig } from "../config.ts";
 import { credentialsPath, findCredential, saveCredential } from "../credentials.ts";
 import { usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
-import { holderOf } from "../init/connect.ts";
 import { readText } from "../input.ts";
+import { jsonOption } from "../options.ts";
 import { oneLine, print, show } from "../output.ts";
+import { holderOf } from "../service-client.ts";
 
 const HELP = `
 The token is asked for, or read from stdin, so that it is in no shell's history. It is checked with
@@ -28,7 +29,7 @@ export default new Command("login")
       .preset("agent" as const)
       .conflicts("json"),
   )
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .addHelpText("after", HELP)
   .action(async (options) => {
     const config = await readConfig(await Git.find(), { url: options.url });

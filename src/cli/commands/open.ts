@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Argument, Command } from "@commander-js/extra-typings";
+import { envWithoutCredentials } from "../child-env.ts";
 import { usageError } from "../exit.ts";
 import { print, printJson, warn } from "../output.ts";
 import { Session } from "../session.ts";
@@ -55,7 +56,7 @@ function browserCommand(): [string, ...string[]] {
 function startBrowser(url: string): Promise<boolean> {
   const [program, ...args] = browserCommand();
   // The browser outlives this command, and has no use for the token.
-  const env = { ...process.env, PROOFHOUSE_TOKEN: undefined, PROOFHOUSE_ADMIN_TOKEN: undefined };
+  const env = envWithoutCredentials();
   const child = spawn(program, [...args, url], { env, detached: true, stdio: "ignore" });
   child.unref();
   return once(child, "spawn").then(

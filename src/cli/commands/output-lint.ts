@@ -4,6 +4,7 @@ import { annotate } from "../actions/annotations.ts";
 import { annotationsOf, checkFile, renderVerdict } from "../artefacts/check-file.ts";
 import { Project } from "../artefacts/project.ts";
 import { exitUnless, usageError } from "../exit.ts";
+import { jsonOption } from "../options.ts";
 import { print, printJson, show, table } from "../output.ts";
 
 const HELP = `
@@ -20,7 +21,7 @@ const SCHEMA = "a schema's name, or a JSON or YAML file that holds one";
 const list = new Command("list")
   .summary("list the schemas, as a JSON array")
   .option("--text", "print a table")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (options) => {
     const items = (await Project.open(".")).catalog.summaries();
     const rows = items.map((it) => [it.name, it.files.join(" "), it.description ?? ""]);

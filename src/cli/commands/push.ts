@@ -1,6 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
+import { short } from "../../core/git/object.ts";
 import { plural } from "../../core/text.ts";
 import type { Git } from "../git/git.ts";
+import { jsonOption } from "../options.ts";
 import { show } from "../output.ts";
 import { Session } from "../session.ts";
 
@@ -14,7 +16,7 @@ Examples:
 export default new Command("push")
   .summary("upload a commit with its files")
   .argument("[rev]", "the commit", "HEAD")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .addHelpText("after", HELP)
   .action(async (revision, options) => {
     const session = await Session.open();
@@ -22,7 +24,7 @@ export default new Command("push")
     const branches = await branchesAt(session.git, commit);
     const pushed = await session.client.push({ body: { commit, branches } });
     show(options, pushed, ({ files, unreadable, trusted_tip }) => [
-      `Pushed ${commit.slice(0, 12)} with ${plural(files, "file")}.`,
+      `Pushed ${short(commit)} with ${plural(files, "file")}.`,
       ...(unreadable > 0 ? [`${unreadable} of them are too large to read, and count by id.`] : []),
       ...(trusted_tip === commit ? ["It is the trusted tip."] : []),
     ]);

@@ -1,14 +1,15 @@
 import { Command } from "@commander-js/extra-typings";
-import { type Client, createClient } from "../../client/client.ts";
+import type { Client } from "../../client/client.ts";
 import { type Expected, type ReceiptFinding, unmetClaims } from "../../core/receipts/claims.ts";
 import type { Statement } from "../../core/receipts/statement.ts";
 import { readConfig } from "../config.ts";
 import { exitUnless } from "../exit.ts";
 import { Git } from "../git/git.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
-import { nodeTransport } from "../node-transport.ts";
-import { oneLine, printJson, show, table } from "../output.ts";
+import { jsonOption } from "../options.ts";
+import { indented, oneLine, printJson, show, table } from "../output.ts";
 import { BAD_SIGNATURE, openReceipt, readKeys } from "../receipts/open-receipt.ts";
+import { clientFor } from "../service-client.ts";
 import { Session } from "../session.ts";
 
 const HELP = `
@@ -43,7 +44,7 @@ receipt
 receipt
   .command("rotate")
   .summary("sign with a new key from now on (root)")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (options) => {
     const keySet = await (await serviceClient()).rotateSigningKey();
     show(
@@ -81,7 +82,7 @@ export default receipt;
 
 /** Keys belong to the deployment, so this needs no repository. */
 async function serviceClient(): Promise<Client> {
-  return createClient({ ...(await readConfig(await Git.find())), transport: nodeTransport() });
+  return clientFor(await readConfig(await Git.find()));
 }
 
 async function filesOf(git: Git, revision: string | undefined): Promise<Expected["files"]> {
@@ -90,13 +91,12 @@ async function filesOf(git: Git, revision: string | undefined): Promise<Expected
   return { tree, dirty_submodules: [] };
 }
 
-function render({
-  findings,
-  statement,
-}: {
+interface Verification {
   findings: ReceiptFinding[];
   statement?: Statement;
-}): string[] {
+}
+
+function render({ findings, statement }: Verification): string[] {
   if (!statement || findings.length > 0) {
     return ["The receipt is refused.", ...findings.map(({ message }) => `  ${oneLine(message)}`)];
   }
@@ -110,6 +110,6 @@ function render({
     ]);
   return [
     `The receipt holds: these files completed "${oneLine(task.task)}", ${verified ? "verified" : "unverified"}.`,
-    ...table(rows).map((line) => `  ${line}`),
+    ...indented(table(rows)),
   ];
 }

@@ -1,5 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { usageError } from "../exit.ts";
+import { jsonOption } from "../options.ts";
 import { show } from "../output.ts";
 import { Session } from "../session.ts";
 
@@ -18,7 +19,7 @@ repo
   .command("register")
   .summary("register a repository with the service")
   .argument("[owner/name]", "the repository (default: this checkout's)")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (slug, options) => {
     const { client } = await Session.open({ repo: slug });
     show(options, await client.registerRepo(), ({ repo, created }) =>
@@ -31,7 +32,7 @@ repo
   .summary("delete a repository's record, objects, runs and tokens, for good")
   .argument("<owner/name>", "the repository")
   .option("--yes", "confirm it")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (slug, options) => {
     if (!options.yes) {
       throw usageError(`Deleting ${slug} cannot be undone. Take a backup, then pass --yes.`);

@@ -9,7 +9,8 @@ import { validate } from "../../core/validation.ts";
 import { requireTask } from "../current-task.ts";
 import { EXIT, exitUnless, usageError } from "../exit.ts";
 import { readJson } from "../input.ts";
-import { oneLine, show, table } from "../output.ts";
+import { jsonOption } from "../options.ts";
+import { indented, oneLine, show, table } from "../output.ts";
 import {
   describeRegistration,
   readContext,
@@ -19,7 +20,6 @@ import {
 } from "../research-sources.ts";
 import { Session } from "../session.ts";
 
-const JSON_OPTION = ["--json", "print the API's document"] as const;
 const TASK_OPTION = ["--task <id>", "a task other than the current one"] as const;
 const PREVIEW_LENGTH = 70;
 
@@ -40,7 +40,7 @@ const check = new Command("check")
   .option("--context <file>", "with --state: the texts that evidence may quote")
   .option("--commit <rev>", "with --state: the commit to check against (default: HEAD)")
   .option(...TASK_OPTION)
-  .option(...JSON_OPTION)
+  .addOption(jsonOption)
   .action(async (file, options) => {
     const { state, context, commit, task } = options;
     if (state === undefined && (context ?? commit) !== undefined) {
@@ -61,13 +61,13 @@ const check = new Command("check")
 const gaps = new Command("gaps")
   .summary("list the task's open gaps and the sources that research may quote")
   .option(...TASK_OPTION)
-  .option(...JSON_OPTION)
+  .addOption(jsonOption)
   .action(async (options) => show(options, await getResearch(options.task), renderGaps));
 
 const prompt = new Command("prompt")
   .summary("print the instructions for a research pass on the task")
   .option(...TASK_OPTION)
-  .option(...JSON_OPTION)
+  .addOption(jsonOption)
   .action(async (options) => {
     const text = researchPrompt(await getResearch(options.task));
     show(options, { prompt: text }, () => text);
@@ -76,7 +76,7 @@ const prompt = new Command("prompt")
 const sources = withSourceOptions(new Command("sources"))
   .summary("register and freeze the task's gaps and sources")
   .option(...TASK_OPTION)
-  .option(...JSON_OPTION)
+  .addOption(jsonOption)
   .action(async (options) => {
     const body = readSources(options);
     if (!body) throw usageError("Give --issue, --item or --state.");
@@ -89,7 +89,7 @@ const answer = new Command("answer")
   .argument("<gap>", "the gap's id")
   .argument("<text>", "the answer, which becomes a source that research can quote")
   .option(...TASK_OPTION)
-  .option(...JSON_OPTION)
+  .addOption(jsonOption)
   .action(async (gap, text, options) => {
     const { client, params } = await openTask(options.task);
     const entry = await client.answerGap({ params, body: { gap, answer: text } });
@@ -146,11 +146,10 @@ function renderGaps({ gaps, entries, attempts_left }: TaskResearch): string[] {
     entry.origin,
     oneLine(entry.title ?? entry.text ?? "(no text)").slice(0, PREVIEW_LENGTH),
   ]);
-  const indented = (rows: string[][]): string[] => table(rows).map((line) => `  ${line}`);
   return [
     `${open.length} of ${plural(gaps.length, "gap")} open, ${plural(attempts_left, "attempt")} left.`,
-    ...indented(gapRows),
+    ...indented(table(gapRows)),
     `${plural(entries.length, "source")} besides the repository.`,
-    ...indented(sourceRows),
+    ...indented(table(sourceRows)),
   ];
 }

@@ -6,6 +6,7 @@ import { MIB } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural, toBytes } from "../../core/text.ts";
 import { asLine, readBackup } from "../backup/backup-file.ts";
+import { jsonOption } from "../options.ts";
 import { progress, show } from "../output.ts";
 import { Session } from "../session.ts";
 
@@ -21,7 +22,7 @@ Example:
 export default new Command("restore")
   .summary("load a backup into an empty repository")
   .argument("<file>", "as `proofhouse backup` wrote it")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .addHelpText("after", HELP)
   .action(async (file, options) => {
     const { client, repo } = await Session.open();

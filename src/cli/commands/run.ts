@@ -2,9 +2,10 @@ import { Command, Option } from "@commander-js/extra-typings";
 import { DEFAULT_GRAPH } from "../../core/graphs/built-in.ts";
 import { runStatusSchema } from "../../core/graphs/document.ts";
 import { usageError } from "../exit.ts";
+import { jsonOption, positiveInteger } from "../options.ts";
 import { show, warn } from "../output.ts";
 import { attend } from "../runs/attend.ts";
-import { collectPair, EXEC_HELP, JSON_HELP, jobsOption, MUTATIONS_HELP } from "../runs/options.ts";
+import { collectPair, EXEC_HELP, jobsOption, MUTATIONS_HELP } from "../runs/options.ts";
 import { answerFrom } from "../runs/questions.ts";
 import { renderRun, renderRuns } from "../runs/render.ts";
 import { startRun } from "../runs/start.ts";
@@ -49,7 +50,7 @@ run
   .option("--interactive", "a person will answer, although this is no terminal")
   .option("-y, --yes", "confirm whatever the graph's policy asks; implies --interactive")
   .option("--wait", "follow the run to its end")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (text, options) => {
     const session = await Session.open();
     const id = await startRun(session, text, options);
@@ -68,8 +69,8 @@ run
   .summary("list runs, newest first")
   .addOption(new Option("--status <status>", "only these").choices(runStatusSchema.options))
   .option("--task <id>", "only this task's")
-  .option("--limit <n>", "how many", Number)
-  .option("--json", JSON_HELP)
+  .option("--limit <n>", "how many", positiveInteger)
+  .addOption(jsonOption)
   .action(async ({ json, ...query }) => {
     const { client } = await Session.open();
     show({ json }, await client.listRuns({ query }), ({ items }) => renderRuns(items));
@@ -79,7 +80,7 @@ run
   .command("show")
   .summary("show a run: its path, spend and result")
   .argument("[id]", "the run (default: the newest)")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (id, options) => {
     const session = await Session.open();
     const params = { id: id ?? (await newest(session)) };
@@ -90,7 +91,7 @@ run
   .command("watch")
   .summary("follow a run's progress and spend to its end")
   .argument("[id]", "the run (default: the newest)")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (id, options) => {
     const session = await Session.open();
     await attend(session, id ?? (await newest(session)), { ...options, jobs: DEFAULT_JOBS });
@@ -102,7 +103,7 @@ run
   .argument("<id>", "the run")
   .argument("<answer>", "yes or no, one of the options, or text")
   .option("--interrupt <id>", "refuse unless this is still the open question")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (id, text, options) => {
     const { client } = await Session.open();
     const { interrupt, status } = await client.getRun({ params: { id } });
@@ -118,7 +119,7 @@ run
   .command("cancel")
   .summary("cancel a run, keeping what it has so far")
   .argument("<id>", "the run")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (id, options) => {
     const { client } = await Session.open();
     show(options, await client.cancelRun({ params: { id } }), () => `Cancelled ${id}.`);
@@ -133,7 +134,7 @@ run
   .addOption(jobsOption)
   .option("--allow-mutations", MUTATIONS_HELP)
   .option("--wait", "follow the run to its end")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (id, options) => {
     const session = await Session.open();
     const resumed = await session.client.resumeRun({

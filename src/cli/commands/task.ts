@@ -4,7 +4,9 @@ import { readTaskNote, requireTask, writeTaskNote } from "../current-task.ts";
 import { exitUnless, usageError } from "../exit.ts";
 import { outcomeOf, renderTask, renderVerdict } from "../gates/render.ts";
 import { startTask } from "../gates/start-task.ts";
+import { cursorOption, jsonOption } from "../options.ts";
 import { show, table } from "../output.ts";
+import { moreLines } from "../paging.ts";
 import { readSources, registerSources, withSourceOptions } from "../research-sources.ts";
 import { Session } from "../session.ts";
 
@@ -19,8 +21,6 @@ Examples:
   $ proofhouse task resume task_5f3a9c01d2e4b876
   $ proofhouse task finish --outcome completed`;
 
-const JSON_FLAG = ["--json", "print the API's document"] as const;
-
 const task = new Command("task")
   .summary("start, hand over and finish a task")
   .addHelpText("afterAll", HELP);
@@ -32,7 +32,7 @@ const start = task
   .option("--scope <paths...>", "globs or folders, from the root, that it should stay within")
   .option("--requires <obligations...>", "what it must discharge before it is completed")
   .option("--profile <name>", "a label for the way in which it is run")
-  .option(...JSON_FLAG);
+  .addOption(jsonOption);
 
 withSourceOptions(start).action(async (text, options) => {
   const { scope, profile, issue } = options;
@@ -48,7 +48,7 @@ task
   .command("status")
   .summary("show this branch's task, or the one named")
   .argument("[id]", "a task")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async (named, options) => {
     const session = await Session.open();
     const id = named ?? readTaskNote(session, await session.git.branch())?.id;
@@ -60,14 +60,15 @@ task
   .command("list")
   .summary("list the latest tasks")
   .addOption(new Option("--outcome <outcome>", "only these").choices(OUTCOMES))
-  .option("--cursor <cursor>", "go on from an earlier page")
-  .option(...JSON_FLAG)
+  .addOption(cursorOption)
+  .addOption(jsonOption)
   .action(async ({ json, ...query }) => {
     const { client } = await Session.open();
-    show({ json }, await client.listTasks({ query }), ({ items, next_cursor }) => [
+    const page = await client.listTasks({ query });
+    show({ json }, page, ({ items }) => [
       ...table(items.map((item) => [item.id, outcomeOf(item), item.branch ?? "", item.task])),
       ...(items.length === 0 ? ["There are no such tasks."] : []),
-      ...(next_cursor ? [`For more, add --cursor ${next_cursor}`] : []),
+      ...moreLines(page),
     ]);
   });
 
@@ -75,7 +76,7 @@ task
   .command("handover")
   .summary("leave the current task for someone else to resume")
   .option("--note <text>", "what the next one needs to know")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async ({ note, json }) => {
     const session = await Session.open();
     const params = { id: await requireTask(session) };
@@ -90,7 +91,7 @@ task
   .command("resume")
   .summary("make an unfinished task this branch's current one")
   .argument("<id>", "the task")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async (id, options) => {
     const session = await Session.open();
     const snapshot = await session.snapshot();
@@ -106,7 +107,7 @@ task
   .summary("finish the current task; exit 1 if `completed` is refused")
   .addOption(new Option("--outcome <outcome>").choices(FINISHED_OUTCOMES).makeOptionMandatory())
   .option("--note <text>", "what the record should say about it")
-  .option(...JSON_FLAG)
+  .addOption(jsonOption)
   .action(async ({ json, ...body }) => {
     const session = await Session.open();
     const id = await requireTask(session);

@@ -1,5 +1,6 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { TOKEN_ROLES } from "../../core/actor.ts";
+import { jsonOption } from "../options.ts";
 import { show, table, warn } from "../output.ts";
 import { allPages } from "../paging.ts";
 import { Session } from "../session.ts";
@@ -27,7 +28,7 @@ token
     new Option("--role <role>", "what it may do").choices(TOKEN_ROLES).default("agent" as const),
   )
   .option("--name <name>", "who or what holds it (default: the role)")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async ({ role, name = role, ...options }) => {
     const { client } = await Session.open();
     const created = await client.createToken({ body: { role, name } });
@@ -38,7 +39,7 @@ token
 token
   .command("list")
   .summary("list the repository's tokens")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (options) => {
     const { client } = await Session.open();
     const tokens = await allPages((cursor) => client.listTokens({ query: { cursor } }));
@@ -60,7 +61,7 @@ token
   .command("revoke")
   .summary("revoke a token, within 5 seconds everywhere")
   .argument("<id>", "as `token list` shows it")
-  .option("--json", "print the API's document")
+  .addOption(jsonOption)
   .action(async (id, options) => {
     const { client } = await Session.open();
     const revoked = await client.revokeToken({ params: { id } });

@@ -2,13 +2,13 @@ import { Argument, Command } from "@commander-js/extra-typings";
 import type { Page } from "../../api/paging.ts";
 import { PROVIDERS, type Provider } from "../../core/ci/facts.ts";
 import { randomHex } from "../../core/digest.ts";
+import { short } from "../../core/git/object.ts";
 import { plural } from "../../core/text.ts";
 import { readText } from "../input.ts";
-import { show, table } from "../output.ts";
+import { cursorOption, jsonOption } from "../options.ts";
+import { indented, show, table } from "../output.ts";
+import { moreLines } from "../paging.ts";
 import { Session } from "../session.ts";
-
-const JSON_HELP = "print the API's document";
-const SHORT_ID = 12;
 
 const EVENTS: Record<Provider, string> = {
   github: "Workflow jobs, Workflow runs, Pushes, Pull requests; for other CI, Check runs, Statuses",
@@ -29,7 +29,7 @@ const set = new Command("set")
     "--secret-file <file>",
     "read the secret from a file, or - for stdin, instead of making one",
   )
-  .option("--json", `${JSON_HELP}, with the secret if one was made`)
+  .option("--json", "print the API's document, with the secret if one was made")
   .action(async (provider, options) => {
     const { client } = await Session.open();
     const given =
@@ -39,19 +39,21 @@ const set = new Command("set")
     const webhook = { ...(await put({ body })), secret: given ? undefined : body.secret };
     show(options, webhook, ({ url, secret }) => [
       "Add a webhook to the repository, with:",
-      ...table([
-        ["URL", url],
-        ["Secret", secret ? `${secret} (shown only this once)` : "the one that you gave"],
-        ["Events", EVENTS[provider]],
-      ]).map((line) => `  ${line}`),
+      ...indented(
+        table([
+          ["URL", url],
+          ["Secret", secret ? `${secret} (shown only this once)` : "the one that you gave"],
+          ["Events", EVENTS[provider]],
+        ]),
+      ),
     ]);
   });
 
 const deliveries = new Command("deliveries")
   .summary("list deliveries and what became of each, newest first")
   .option("--commit <rev>", "only those that told something new of this commit")
-  .option("--cursor <cursor>", "go on from an earlier page")
-  .option("--json", JSON_HELP)
+  .addOption(cursorOption)
+  .addOption(jsonOption)
   .action(async ({ cursor, ...options }) => {
     const session = await Session.open();
     const commit = options.commit && (await session.git.commit(options.commit));
@@ -61,7 +63,7 @@ const deliveries = new Command("deliveries")
         String(delivery.id),
         `${delivery.received_at.slice(0, 19)}Z`,
         delivery.event,
-        delivery.commit?.slice(0, SHORT_ID) ?? "-",
+        short(delivery.commit ?? "-"),
         delivery.outcome,
         delivery.detail,
       ]),
@@ -70,15 +72,15 @@ const deliveries = new Command("deliveries")
 
 const deadLetters = new Command("dead-letters")
   .summary("list the background work that was given up on")
-  .option("--cursor <cursor>", "go on from an earlier page")
-  .option("--json", JSON_HELP)
+  .addOption(cursorOption)
+  .addOption(jsonOption)
   .action(async ({ cursor, ...options }) => {
     const { client } = await Session.open();
     const page = await client.listDeadLetters({ query: { cursor } });
     show(options, page, () =>
       listing(page, "There are no dead letters.", ({ kind, commit, attempts, error }) => [
         kind,
-        commit.slice(0, SHORT_ID),
+        short(commit),
         plural(attempts, "attempt"),
         error,
       ]),
@@ -87,7 +89,7 @@ const deadLetters = new Command("dead-letters")
 
 const replay = new Command("replay")
   .summary("try the dead letters again, and the commits that await their trees")
-  .option("--json", JSON_HELP)
+  .addOption(jsonOption)
   .action(async (options) => {
     const { client } = await Session.open();
     show(options, await client.replayDeadLetters(), ({ dead_letters, commits }) => {
@@ -109,6 +111,5 @@ function listing<Item>(
   row: (item: Item) => string[],
 ): string[] {
   if (page.items.length === 0) return [whenEmpty];
-  const more = page.next_cursor ? [`There are more: add --cursor ${page.next_cursor}`] : [];
-  return [...table(page.items.map(row)), ...more];
+  return [...table(page.items.map(row)), ...moreLines(page)];
 }

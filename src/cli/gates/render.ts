@@ -1,9 +1,10 @@
 import type { Completion, JudgedGate, Plan } from "../../core/gates/completion.ts";
 import type { Approval } from "../../core/gates/history.ts";
 import type { Task } from "../../core/gates/task.ts";
-import { grounds, listed, short } from "../../core/gates/wording.ts";
+import { grounds, listed } from "../../core/gates/wording.ts";
+import { short } from "../../core/git/object.ts";
 import { withoutTerminalCodes } from "../../core/text.ts";
-import { oneLine, table } from "../output.ts";
+import { indented, oneLine, table } from "../output.ts";
 import type { RunResult } from "./run.ts";
 
 const OUTPUT_LINES = 12;
@@ -94,11 +95,7 @@ export function outcomeOf({ outcome, verified, left_unverified }: Task): string 
   return left_unverified ? `${outcome}, left unverified` : outcome;
 }
 
-export function paragraphs(...blocks: string[][]): string[] {
+function paragraphs(...blocks: string[][]): string[] {
   const filled = blocks.filter((lines) => lines.length > 0);
   return filled.flatMap((lines, at) => (at > 0 ? ["", ...lines] : lines));
-}
-
-function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
 }

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { SHA256_REFUSAL } from "../../core/git/object.ts";
 import { Problem } from "../../core/problem.ts";
 import { unjudgedError, usageError } from "../exit.ts";
+import { pathWithin } from "../paths.ts";
 
 export interface GitOptions {
   input?: string;
@@ -76,11 +77,14 @@ export class Git {
 
   /** A path as the user typed it, from the repository's root. */
   pathFromRoot(path: string): string {
-    const inside = relative(this.root, resolve(path));
-    if (inside.split(sep)[0] === ".." || isAbsolute(inside)) {
-      throw usageError(`${path} is outside the repository.`);
-    }
-    return inside.split(sep).join("/");
+    const inside = pathWithin(this.root, path);
+    if (inside === undefined) throw usageError(`${path} is outside the repository.`);
+    return inside;
+  }
+
+  /** Tracked and untracked files, less the ignored ones. */
+  files(): Promise<string[]> {
+    return this.list(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
   }
 
   /** Where the CLI keeps a file of its own for this worktree. */

@@ -1,37 +1,22 @@
 import { hostname } from "node:os";
 import { basename } from "node:path";
-import type { OutputOf } from "../../api/calls.ts";
-import { type Client, createClient } from "../../client/client.ts";
+import type { Client } from "../../client/client.ts";
 import { isMaintainer } from "../../core/actor.ts";
-import { Problem } from "../../core/problem.ts";
+import { tolerate } from "../../core/problem.ts";
 import { isSameName } from "../../core/text.ts";
 import type { Config } from "../config.ts";
 import { findCredential, saveCredential } from "../credentials.ts";
 import { usageError } from "../exit.ts";
 import type { Git } from "../git/git.ts";
-import { nodeTransport } from "../node-transport.ts";
+import { clientFor, type Holder, holderOf } from "../service-client.ts";
 
-const SILENCE_MS = 15_000;
 const MAX_HOST_NAME = 60;
-
-export type Holder = OutputOf<"whoAmI">;
 
 export interface Connection {
   repo: string;
   /** Whether this run registered the repository, or in a dry run would. */
   registered: boolean;
   agent_token: "created" | "saved" | "unchanged";
-}
-
-/** A client for commands that run before there is a session to open. */
-export function clientFor(config: Config): Client {
-  return createClient({ ...config, transport: nodeTransport(SILENCE_MS) });
-}
-
-export function holderOf(config: Config): Promise<Holder> {
-  if (config.token) return clientFor(config).whoAmI();
-  const remedy = "Set PROOFHOUSE_TOKEN (`proofhouse serve` prints one), or run `proofhouse login`.";
-  return Promise.reject(usageError(`No token for ${config.url}. ${remedy}`));
 }
 
 /** A name for a checkout with no remote. */
@@ -53,7 +38,7 @@ export async function connect(git: Git, given: Config, dryRun: boolean): Promise
 }
 
 async function register(git: Git, client: Client, dryRun: boolean): Promise<boolean> {
-  if (await client.getRepo().catch(unless(404))) return false;
+  if (await client.getRepo().catch(tolerate(404))) return false;
   if (dryRun) return true;
   await client.registerRepo();
   const default_branch = await defaultBranch(git);
@@ -79,7 +64,7 @@ async function keepAgentToken(
   const { url, repo } = config;
   const save = (token: string): void => saveCredential({ url, repo, role: "agent", token });
   const saved = findCredential(url, repo, "agent")?.token;
-  if (saved && (await holderOf({ url, repo, token: saved }).catch(unless(401)))) {
+  if (saved && (await holderOf({ url, repo, token: saved }).catch(tolerate(401)))) {
     // Saving it again makes it the one that hooks use, if another has been saved since.
     if (!dryRun && findCredential(url, repo)?.token !== saved) save(saved);
     return "unchanged";
@@ -97,11 +82,4 @@ async function keepAgentToken(
     save((await clientFor(config).createToken({ body: { role: "agent", name } })).token);
   }
   return "created";
-}
-
-function unless(status: number): (error: unknown) => undefined {
-  return (error) => {
-    if (error instanceof Problem && error.document.status === status) return undefined;
-    throw error;
-  };
 }

@@ -2,15 +2,16 @@ import { join } from "node:path";
 import { isMaintainer } from "../../core/actor.ts";
 import { MODEL_PATHS } from "../../core/gates/model.ts";
 import { describeModelError, parseModel } from "../../core/gates/read-model.ts";
+import { short } from "../../core/git/object.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural } from "../../core/text.ts";
 import { CONFIG_PATH, type Config, readConfig } from "../config.ts";
 import { credentialsPath } from "../credentials.ts";
 import type { Git } from "../git/git.ts";
 import { readText } from "../input.ts";
+import { clientFor, type Holder } from "../service-client.ts";
 import { EXPORT_AGENT_TOKEN, installCommand } from "./advice.ts";
 import { AGENTS, type AgentName, agentsInUse, isOnPath } from "./agents.ts";
-import { clientFor, type Holder } from "./connect.ts";
 import { editFile } from "./edits.ts";
 import { findModelPath } from "./model-file.ts";
 import { settingsFiles } from "./settings-files.ts";
@@ -73,7 +74,7 @@ async function diagnoseRepo(config: Config, holder: Holder): Promise<Diagnosis> 
     return error("repository", `${config.repo}: ${repo.message}`, remedy);
   }
   const tip = repo.trusted_tip
-    ? `trusted tip ${repo.trusted_tip.slice(0, 12)}`
+    ? `trusted tip ${short(repo.trusted_tip)}`
     : "no trusted tip until CI or a maintainer reports one";
   return ok("repository", `${repo.repo} (${repo.default_branch}; ${tip})`);
 }

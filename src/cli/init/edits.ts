@@ -1,8 +1,7 @@
-import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
 import { Problem } from "../../core/problem.ts";
-import { usageError } from "../exit.ts";
 import { readBytes, readText } from "../input.ts";
+import { resolveInside } from "../paths.ts";
 import { writeWhole } from "../write-file.ts";
 
 const BOM = "\uFEFF";
@@ -40,16 +39,6 @@ export function editFile(root: string, file: ManagedFile, { dryRun }: { dryRun: 
     if (!(error instanceof Problem) && !isSystemError(error)) throw error;
     return { path, change: "skipped", fault: error.message.replace(/\.$/, "") };
   }
-}
-
-/** Follows links, so that they stay links, but never lets a checkout aim a write outside itself. */
-export function resolveInside(root: string, path: string): string {
-  const full = join(root, path);
-  let existing = full;
-  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing);
-  const target = realpathSync(existing) + full.slice(existing.length);
-  if (target.startsWith(realpathSync(root) + sep)) return target;
-  throw usageError(`${path} links to a place outside the checkout.`);
 }
 
 function startsWithBom(path: string): boolean {

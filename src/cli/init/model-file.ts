@@ -5,7 +5,6 @@ import { Problem } from "../../core/problem.ts";
 import { parseYaml } from "../../core/yaml.ts";
 import type { Git } from "../git/git.ts";
 import { readText } from "../input.ts";
-import { checkoutFiles } from "../learn/paths.ts";
 import { warn } from "../output.ts";
 import type { ManagedFile } from "./edits.ts";
 import { proposeModel } from "./propose-model.ts";
@@ -19,7 +18,7 @@ export async function modelFile(git: Git): Promise<ManagedFile | undefined> {
   const path = findModelPath(git.root);
   if (path) return { path, merge: (text) => ({ text }) };
 
-  const files = new Set(await checkoutFiles(git));
+  const files = new Set(await git.files());
   const text = proposeModel({ files, read: (source) => readSource(git.root, source) });
   return text === undefined ? undefined : { path: MODEL_PATHS[0], merge: () => ({ text }) };
 }

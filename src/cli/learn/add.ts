@@ -5,11 +5,11 @@ import { SortedPaths } from "../../core/learnings/work-area.ts";
 import { currentTask } from "../current-task.ts";
 import { exitUnless } from "../exit.ts";
 import type { Git } from "../git/git.ts";
+import { jsonOption } from "../options.ts";
 import { show, warn } from "../output.ts";
 import { Session } from "../session.ts";
 import { readCitation } from "./cite.ts";
-import { jsonOption, snapshotAt } from "./options.ts";
-import { checkoutFiles } from "./paths.ts";
+import { snapshotAt } from "./options.ts";
 import { learningLines } from "./render.ts";
 
 const HELP = `
@@ -70,5 +70,5 @@ function outcomeOf({ id, status, existing = "active", approved }: Addition): str
 }
 
 async function coversAFile(git: Git, scope: string): Promise<boolean> {
-  return new SortedPaths(await checkoutFiles(git)).meet(scope);
+  return new SortedPaths(await git.files()).meet(scope);
 }

@@ -2,9 +2,10 @@ import { Command } from "@commander-js/extra-typings";
 import type { Audit, Counts } from "../../core/learnings/audit.ts";
 import { plural } from "../../core/text.ts";
 import { EXIT, exitUnless } from "../exit.ts";
-import { oneLine, show, table } from "../output.ts";
+import { jsonOption } from "../options.ts";
+import { indented, oneLine, show, table } from "../output.ts";
 import { Session } from "../session.ts";
-import { examples, jsonOption, snapshotAt } from "./options.ts";
+import { examples, snapshotAt } from "./options.ts";
 
 export const statsCommand = new Command("stats")
   .summary("count the learnings")
@@ -63,7 +64,7 @@ function findingLines({ stale, unmatched_scopes, contradictions }: Audit): strin
 }
 
 function section(heading: string, lines: string[]): string[] {
-  return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
+  return lines.length > 0 ? [heading, ...indented(lines)] : [];
 }
 
 /** What the audit could not look at. */

@@ -1,9 +1,9 @@
 import { Command } from "@commander-js/extra-typings";
+import { jsonOption, positiveInteger } from "../options.ts";
 import { oneLine, show, warn } from "../output.ts";
 import { Session } from "../session.ts";
 import { currentBrief } from "./current-brief.ts";
-import { jsonOption, positiveInteger } from "./options.ts";
-import { workPath } from "./paths.ts";
+import { workPath } from "./work-path.ts";
 
 const HELP = `
 Citations are checked against the working copy. With no --path, the paths are those of the current

@@ -1,7 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
+import { jsonOption } from "../options.ts";
 import { show } from "../output.ts";
 import { Session } from "../session.ts";
-import { examples, jsonOption } from "./options.ts";
+import { examples } from "./options.ts";
 
 function outcomeOf({ id, status }: { id: string; status: string }): string {
   return `${id} is ${status}.`;

@@ -2,7 +2,7 @@ import type { Task } from "../../core/gates/task.ts";
 import type { Snapshot } from "../../core/git/schemas.ts";
 import type { Brief, BriefRequest } from "../../core/learnings/brief.ts";
 import { MAX_BRIEF_PATHS } from "../../core/learnings/limits.ts";
-import { Problem } from "../../core/problem.ts";
+import { tolerate } from "../../core/problem.ts";
 import { currentTask } from "../current-task.ts";
 import { changedPaths } from "../git/changed-paths.ts";
 import type { Git } from "../git/git.ts";
@@ -28,12 +28,8 @@ export async function currentBrief(
 /** A task that the service no longer knows is no reason to go without a brief. */
 export async function taskOf(session: Session): Promise<Task | undefined> {
   const id = await currentTask(session);
-  try {
-    return id === undefined ? undefined : await session.client.getTask({ params: { id } });
-  } catch (error) {
-    if (error instanceof Problem && error.document.status === 404) return undefined;
-    throw error;
-  }
+  if (id === undefined) return undefined;
+  return session.client.getTask({ params: { id } }).catch(tolerate(404));
 }
 
 /** Work that is committed straight to the default branch shows only against the task's start. */

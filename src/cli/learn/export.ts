@@ -16,11 +16,10 @@ import {
 import { toText } from "../../core/text.ts";
 import { usageError } from "../exit.ts";
 import type { Git } from "../git/git.ts";
-import { resolveInside } from "../init/edits.ts";
 import { show, table } from "../output.ts";
+import { resolveInside } from "../paths.ts";
 import { Session } from "../session.ts";
 import { writeWhole } from "../write-file.ts";
-import { checkoutFiles } from "./paths.ts";
 
 const HELP = `
 jsonl goes to stdout. The other formats write files in the checkout, inside a marked block that
@@ -71,7 +70,7 @@ function unlessClosed(error: NodeJS.ErrnoException): void {
 }
 
 async function planEdits(git: Git, format: RuleFormat, rows: Row[]): Promise<Edit[]> {
-  const files = await checkoutFiles(git);
+  const files = await git.files();
   const folders = new Set(files.flatMap((path) => lineage(path).slice(1, -1)));
   const drafts = draftRuleFiles(format, rows, folders);
   // Teams often keep these files out of git, and an earlier export must be found all the same.

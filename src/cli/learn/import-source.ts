@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { basename, resolve, sep } from "node:path";
+import { basename, resolve } from "node:path";
 import { numberedLines } from "../../core/learnings/json-lines.ts";
 import { newRow } from "../../core/learnings/row.ts";
 import { readRuleFile } from "../../core/learnings/rule-files/read.ts";
@@ -8,6 +8,7 @@ import { Problem } from "../../core/problem.ts";
 import { toBytes } from "../../core/text.ts";
 import { usageError } from "../exit.ts";
 import { readBytes, readText } from "../input.ts";
+import { pathWithin } from "../paths.ts";
 import type { Session } from "../session.ts";
 
 const MAX_LEDGER_FILE_BYTES = 1024 * MIB;
@@ -43,7 +44,5 @@ export function readSource(session: Session, file: string): Source {
 /** A rule file's place decides its scope. One from elsewhere is read as if it lay at the root. */
 function placeOf({ checkout }: Session, file: string): string {
   const path = resolve(realpathSync(resolve(file, "..")), basename(file));
-  return checkout && path.startsWith(checkout.root + sep)
-    ? checkout.pathFromRoot(path)
-    : basename(file);
+  return (checkout && pathWithin(checkout.root, path)) ?? basename(file);
 }

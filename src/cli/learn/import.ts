@@ -9,12 +9,11 @@ import { MIB } from "../../core/limits.ts";
 import { plural, toBytes } from "../../core/text.ts";
 import { exitUnless, usageError } from "../exit.ts";
 import type { Git } from "../git/git.ts";
+import { jsonOption } from "../options.ts";
 import { oneLine, progress, show } from "../output.ts";
 import { Session } from "../session.ts";
 import { findExistingLedger } from "./existing-ledger.ts";
 import { readSource, type Source } from "./import-source.ts";
-import { jsonOption } from "./options.ts";
-import { checkoutFiles } from "./paths.ts";
 
 const HELP = `
 A .md or .mdc file is read as a rule file, whose bullets become conventions. Any other is read as
@@ -62,7 +61,7 @@ export const importCommand = new Command("import")
   });
 
 async function ruleFilesIn(git: Git): Promise<string[]> {
-  const paths = (await checkoutFiles(git)).filter(isRuleFile);
+  const paths = (await git.files()).filter(isRuleFile);
   const files = paths.map((path) => relative(".", join(git.root, path))).filter(existsSync);
   if (files.length === 0) throw usageError("This checkout has no rule files.");
   return files;

@@ -1,11 +1,13 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { STATUSES } from "../../core/learnings/learning.ts";
 import { CONFIDENCES, KINDS } from "../../core/learnings/row.ts";
+import { cursorOption, jsonOption, positiveInteger } from "../options.ts";
 import { show } from "../output.ts";
+import { moreLines } from "../paging.ts";
 import { Session } from "../session.ts";
-import { examples, jsonOption, positiveInteger } from "./options.ts";
-import { workPath } from "./paths.ts";
+import { examples } from "./options.ts";
 import { detailLines, learningLines } from "./render.ts";
+import { workPath } from "./work-path.ts";
 
 /** `list` and `search` differ only in whether they are given words. */
 function listing(name: string, words?: string): Command {
@@ -20,7 +22,7 @@ function listing(name: string, words?: string): Command {
     .option("--path <path>", "rows that apply to this file or folder")
     .option("--author <name>", "rows added with this token's name")
     .option("--limit <rows>", "at most this many rows (default: 50)", positiveInteger)
-    .option("--cursor <cursor>", "go on from an earlier page")
+    .addOption(cursorOption)
     .addOption(jsonOption);
   if (words) command.argument(words, "plain text");
 
@@ -29,9 +31,9 @@ function listing(name: string, words?: string): Command {
     const { client, checkout } = await Session.open();
     const q = command.args.join(" ") || undefined;
     const query = { ...filter, q, path: path && workPath(checkout, path) };
-    show({ json }, await client.listLearnings({ query }), ({ items, next_cursor }) => [
-      ...(items.length > 0 ? items.flatMap(learningLines) : ["No learnings found."]),
-      ...(next_cursor ? ["", `There are more: repeat with --cursor ${next_cursor}`] : []),
+    show({ json }, await client.listLearnings({ query }), (page) => [
+      ...(page.items.length > 0 ? page.items.flatMap(learningLines) : ["No learnings found."]),
+      ...moreLines(page),
     ]);
   });
 }

@@ -1,14 +1,6 @@
-import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import type { At } from "../../core/learnings/learning.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
 import type { Session } from "../session.ts";
-
-export const jsonOption = new Option("--json", "print the API's document");
-
-export function positiveInteger(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Expected a whole number, 1 or more.");
-}
 
 /**
  * The commit that the user named; else the working copy, if they are in one. Nothing is uploaded

@@ -5,9 +5,9 @@ import { findingsSchema, textOf } from "../../core/learnings/screen.ts";
 import { plural } from "../../core/text.ts";
 import { validate } from "../../core/validation.ts";
 import { readJson } from "../input.ts";
+import { jsonOption } from "../options.ts";
 import { oneLine, show } from "../output.ts";
 import { Session } from "../session.ts";
-import { jsonOption } from "./options.ts";
 
 const HELP = `
 The file is a JSON list of at most ${MAX_SCREENED_FINDINGS} findings, or an object with one under "findings" or

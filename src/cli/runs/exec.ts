@@ -1,14 +1,14 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { Claim, ClaimAnswer } from "../../api/runs.ts";
 import { toText } from "../../core/text.ts";
+import { envWithoutCredentials } from "../child-env.ts";
+import { pathWithin } from "../paths.ts";
 
 const STDERR_TAIL_CHARS = 2000;
 /** The longest that `setTimeout` can wait. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
-
-const CREDENTIAL = /^(PROOFHOUSE_\w*(TOKEN|KEY)|ACTIONS_ID_TOKEN_REQUEST_TOKEN)$/i;
 
 export interface Job {
   command: string;
@@ -19,16 +19,10 @@ export interface Job {
 }
 
 /** Gives a claim to a command, and makes an answer of what it does. Nothing if the lease ran out. */
-export function execute({
-  command,
-  root,
-  runId,
-  claim,
-  signal,
-}: Job): Promise<ClaimAnswer | undefined> {
+export function answerWithCommand(job: Job): Promise<ClaimAnswer | undefined> {
+  const { command, root, runId, claim, signal } = job;
   const cwd = resolve(root, claim.cwd ?? ".");
-  const inside = relative(root, cwd);
-  if (inside.split(sep)[0] === ".." || isAbsolute(inside) || !existsSync(cwd)) {
+  if (pathWithin(root, cwd) === undefined || !existsSync(cwd)) {
     return Promise.resolve({
       error: `The node's cwd, ${claim.cwd}, is not a folder of the checkout.`,
     });
@@ -87,10 +81,9 @@ function inputOf({ system, history, prompt }: Claim): string {
 }
 
 function environment(runId: string, claim: Claim): NodeJS.ProcessEnv {
-  // Whoever started the run wrote the prompt, and must not get the worker's token by asking for it.
-  const inherited = Object.entries(process.env).filter(([name]) => !CREDENTIAL.test(name));
   return {
-    ...Object.fromEntries(inherited),
+    // Whoever started the run wrote the prompt, and must not get the worker's token by asking.
+    ...envWithoutCredentials(),
     PROOFHOUSE_RUN: runId,
     PROOFHOUSE_NODE: claim.nodeId,
     PROOFHOUSE_ATTEMPT: String(claim.attempt),

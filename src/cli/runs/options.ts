@@ -2,7 +2,6 @@ import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { SERVICE_CEILINGS } from "../../core/graphs/limits.ts";
 import { DEFAULT_JOBS } from "./worker.ts";
 
-export const JSON_HELP = "print the API's document";
 export const EXEC_HELP =
   "give each prompt to this shell command's stdin, and take its stdout as the reply";
 export const MUTATIONS_HELP = "also take nodes whose tools can change files";

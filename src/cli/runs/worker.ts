@@ -4,7 +4,7 @@ import { Problem } from "../../core/problem.ts";
 import { EXIT, usageError } from "../exit.ts";
 import { warn } from "../output.ts";
 import type { Session } from "../session.ts";
-import { execute } from "./exec.ts";
+import { answerWithCommand } from "./exec.ts";
 import { readRun } from "./follow.ts";
 import { patiently } from "./patience.ts";
 
@@ -84,7 +84,7 @@ export class Worker {
 
     this.onClaim(id, claim);
     const job = { command: this.#options.exec, root: checkout?.root ?? process.cwd(), runId: id };
-    const body = await execute({ ...job, claim, signal: this.#stop.signal });
+    const body = await answerWithCommand({ ...job, claim, signal: this.#stop.signal });
     if (!body) return true;
     try {
       await patiently(() => client.answerClaim({ params: { id, lease: claim.lease }, body }));

@@ -1,7 +1,6 @@
 import { mergeBase } from "../git/history.ts";
-import { EMPTY_TREE } from "../git/object.ts";
+import { EMPTY_TREE, short } from "../git/object.ts";
 import type { ObjectSource } from "../git/reader.ts";
-import { short } from "./wording.ts";
 
 /** What the service knows about where a snapshot came from. */
 export interface Lineage {

@@ -1,10 +1,11 @@
 import { sha256Hex } from "../digest.ts";
+import { short } from "../git/object.ts";
 import type { JudgedObligation } from "./completion.ts";
 import { NOTHING_TO_DO } from "./gate-status.ts";
 import type { Model } from "./model.ts";
 import { type Obligation, obligationsOf } from "./obligation-kinds.ts";
 import type { Survey } from "./survey.ts";
-import { listed, short } from "./wording.ts";
+import { listed } from "./wording.ts";
 
 /** A command that a task ran to discharge an obligation. */
 export interface ObligationRun {

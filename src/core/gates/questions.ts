@@ -1,4 +1,5 @@
 import { type CheckOutcome, START_REVIEW } from "../check.ts";
+import { short } from "../git/object.ts";
 import { plural } from "../text.ts";
 import type { JudgedGate, JudgedObligation, Question } from "./completion.ts";
 import { NOTHING_TO_DO } from "./gate-status.ts";
@@ -6,7 +7,7 @@ import { byId, type CheckName } from "./model.ts";
 import { outsideScope } from "./scope.ts";
 import type { Survey } from "./survey.ts";
 import type { Task } from "./task.ts";
-import { listed, short } from "./wording.ts";
+import { listed } from "./wording.ts";
 
 export interface Readings {
   survey: Survey;

@@ -8,10 +8,6 @@ export function listed(names: readonly string[], count = names.length): string {
   return names.slice(0, NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-export function short(id: string): string {
-  return id.slice(0, 8);
-}
-
 /** What a verified change rests on, such as "2 gates passed, 1 gate waived". Empty if on no gate. */
 export function grounds(gates: readonly { required: boolean; waived?: true }[]): string {
   const counts = {

@@ -23,3 +23,8 @@ export function objectId(type: ObjectType, data: Uint8Array): string {
 export function malformed(detail: string): Problem {
   return Problem.invalid("object-malformed", detail);
 }
+
+/** An id as people read it. */
+export function short(id: string): string {
+  return id.slice(0, 8);
+}

@@ -1,5 +1,6 @@
 import { Catalog } from "../../core/artefacts/catalog.ts";
 import { parseOwnSchemas } from "../../core/artefacts/own-schemas.ts";
+import { short } from "../../core/git/object.ts";
 import { BUILT_IN_GRAPHS } from "../../core/graphs/built-in.ts";
 import { parseGraph } from "../../core/graphs/check/check.ts";
 import type { Graph } from "../../core/graphs/format/graph.ts";
@@ -24,7 +25,7 @@ export async function findGraph(
   const file = commit && (await repo.objects.projectGraph({ path, commit, tip }));
   if (!file) {
     const where = commit
-      ? `commit ${commit.slice(0, 12)} has no ${path}`
+      ? `commit ${short(commit)} has no ${path}`
       : `there is no commit to read ${path} from`;
     throw Problem.notFound("graph-not-found", `No graph of that name is built in, and ${where}.`);
   }

@@ -176,6 +176,17 @@ test("a local pass is never shown as the commit status's pass", async () => {
   );
 });
 
+test("a verdict that rests on a waiver says so at the top", async () => {
+  const team = await createTeam();
+  const ci = new Driver(team.ci, Checkout.create(FILES));
+  const commit = await ci.push();
+  await ci.report({ lint: 1, build: 0, test: 0, migrations: 0 });
+  const body = { kind: "waiver", gate: "lint", commit, why: "The linter is down" } as const;
+  await team.maintainer.client.approve({ body });
+  const { text } = await (await Visitor.signedIn(team.reader)).get(`R/commits/${commit}`);
+  expect(text).toMatch(/Verified On exactly these inputs: .*1 gate waived\./);
+});
+
 test.each([
   ["R", "proofhouse task start"],
   ["R/tasks", "proofhouse task start"],

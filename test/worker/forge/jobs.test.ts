@@ -106,7 +106,7 @@ classes: [{ id: code, paths: ["**/*.ts"], gates: [test] }]
     await ci.deliver(ci.job("test", "failure"));
     await eventually(async () => expect((await ci.log())[0]?.detail).toContain(error));
     const listed = await maintainer.cli(undefined, ["webhook", "dead-letters"]);
-    expect(listed.stdout).toMatch(new RegExp(`^fetch +${ci.head.slice(0, 12)} .*${error}`));
+    expect(listed.stdout).toMatch(new RegExp(`^fetch +${ci.head.slice(0, 8)} .*${error}`));
 
     mend();
     const replayed = await maintainer.cli(undefined, ["webhook", "replay"]);

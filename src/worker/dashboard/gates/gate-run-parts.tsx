@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { GateRun } from "../../../core/gates/run.ts";
+import { short } from "../../../core/git/object.ts";
 import { withoutTerminalCodes } from "../../../core/text.ts";
 import { Meta, Row } from "../ui/blocks.tsx";
 import { Status } from "../ui/status.tsx";
@@ -47,7 +48,7 @@ export function GateRunRow({ run }: { run: GateRun }): Child {
       id={run.id}
       status={<RunStatus exit={run.exit} />}
       title={<Link to={["gate-runs", run.id]}>{witnessOf(run)}</Link>}
-      meta={[...circumstancesOf(run), `inputs ${run.inputs_hash.slice(0, 8)}`]}
+      meta={[...circumstancesOf(run), `inputs ${short(run.inputs_hash)}`]}
       aside={<Time at={run.recorded_at} />}
     />
   );

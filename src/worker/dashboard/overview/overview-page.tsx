@@ -1,6 +1,7 @@
 import type { Child } from "hono/jsx";
 import type { Calls } from "../../../api/calls.ts";
 import type { PastVerdict } from "../../../core/gates/history.ts";
+import { short } from "../../../core/git/object.ts";
 import { RunRow } from "../runs/run-parts.tsx";
 import { NoTasks, TaskRow } from "../tasks/task-parts.tsx";
 import { Heading, List, Row, Section } from "../ui/blocks.tsx";
@@ -81,7 +82,7 @@ function pageOf({ task_id, commit }: PastVerdict): string[] | undefined {
 
 function subjectOf({ task, commit, tree }: PastVerdict): string {
   if (task) return headline(task);
-  return commit ? `Commit ${commit.slice(0, 8)}` : `Working copy ${tree?.slice(0, 8) ?? ""}`;
+  return commit ? `Commit ${short(commit)}` : `Working copy ${short(tree ?? "")}`;
 }
 
 function VerdictRow(verdict: PastVerdict): Child {

@@ -1,6 +1,7 @@
 import type { Child } from "hono/jsx";
 import type { Calls } from "../../../api/calls.ts";
 import type { PastVerdict } from "../../../core/gates/history.ts";
+import { short } from "../../../core/git/object.ts";
 import { titleOf } from "../runs/run-parts.tsx";
 import { Row, Section } from "../ui/blocks.tsx";
 import { Status } from "../ui/status.tsx";
@@ -65,7 +66,7 @@ async function commitsThatChangeRules(calls: Calls, verdicts: PastVerdict[]): Pr
   const commits = [...new Set(asked.flatMap(({ commit }) => commit ?? []))].slice(0, EACH);
   const standings = await Promise.all(commits.map((commit) => peek(calls, { commit })));
   const waiting = commits.filter((_, at) => standings[at]?.awaits_approval);
-  return waiting.map((commit) => ruleChange(`Commit ${commit.slice(0, 8)}`, "commits", commit));
+  return waiting.map((commit) => ruleChange(`Commit ${short(commit)}`, "commits", commit));
 }
 
 async function proposedLearnings(calls: Calls): Promise<Wait[]> {

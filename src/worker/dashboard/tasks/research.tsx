@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { short } from "../../../core/git/object.ts";
 import type { Source } from "../../../core/research/submission.ts";
 import type { Attempt, TaskResearch } from "../../../core/research/task-research.ts";
 import { isFailure, type Origin, type SourceVerdict } from "../../../core/research/verdict.ts";
@@ -139,7 +140,7 @@ function Citation({ verdict, source }: { verdict: SourceVerdict; source?: Source
 
 function placeOf(source: Exclude<Source, { label: "inference" }>, { line }: SourceVerdict): string {
   if ("ref" in source) return source.ref;
-  return "commit" in source ? source.commit.slice(0, 8) : `${source.file}:${line ?? source.line}`;
+  return "commit" in source ? short(source.commit) : `${source.file}:${line ?? source.line}`;
 }
 
 /** The service says what matched, as the source spells it. Nothing is matched again here. */

@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { Task } from "../../../core/gates/task.ts";
-import { Problem } from "../../../core/problem.ts";
+import { tolerate } from "../../../core/problem.ts";
 import { RunRow } from "../runs/run-parts.tsx";
 import { Heading, List, Section } from "../ui/blocks.tsx";
 import { Commit, headline, Outside, Time } from "../ui/text.tsx";
@@ -24,7 +24,7 @@ export const taskPage: Page = {
     const [task, completion, research, runs] = await Promise.all([
       calls.getTask({ params: { id } }),
       calls.judgeCompletion({ query: { task: id, peek: true } }),
-      calls.getResearch({ params: { id } }).catch(noneRegistered),
+      calls.getResearch({ params: { id } }).catch(tolerate("sources-missing")),
       calls.listRuns({ query: { task: id, limit: 5 } }),
     ]);
     const title = headline(task.task);
@@ -45,11 +45,6 @@ export const taskPage: Page = {
     return { title, body, live: LIVE_SECONDS };
   },
 };
-
-function noneRegistered(error: unknown): undefined {
-  if (error instanceof Problem && error.document.code === "sources-missing") return undefined;
-  throw error;
-}
 
 function About(task: Task): Child {
   const { id, issue, head, scope, note, left_unverified, finished_at } = task;

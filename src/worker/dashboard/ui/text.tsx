@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { short } from "../../../core/git/object.ts";
 import { pathOf, useVisit } from "../visit.ts";
 
 const SECOND_MS = 1000;
@@ -70,7 +71,7 @@ export function Link({ to, children }: { to: string[]; children: Child }): Child
 }
 
 export function ShortId({ id }: { id: string }): Child {
-  return <code title={id}>{id.slice(0, 8)}</code>;
+  return <code title={id}>{short(id)}</code>;
 }
 
 export function Commit({ id }: { id: string }): Child {

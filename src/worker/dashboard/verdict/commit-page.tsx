@@ -1,3 +1,4 @@
+import { short } from "../../../core/git/object.ts";
 import { Deliveries } from "../gates/deliveries.tsx";
 import { Filter, Heading, Section } from "../ui/blocks.tsx";
 import { ShortId } from "../ui/text.tsx";
@@ -33,6 +34,6 @@ export const commitPage: Page = {
         </Verdict>
       </>
     );
-    return { title: `${wordFor(completion)} · ${commit.slice(0, 8)}`, body, live: LIVE_SECONDS };
+    return { title: `${wordFor(completion)} · ${short(commit)}`, body, live: LIVE_SECONDS };
   },
 };

@@ -1,5 +1,6 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Completion, Plan } from "../../../core/gates/completion.ts";
+import { grounds } from "../../../core/gates/wording.ts";
 import { plural } from "../../../core/text.ts";
 import { List, Row, Section } from "../ui/blocks.tsx";
 import { FoldedForm, Input } from "../ui/forms.tsx";
@@ -118,14 +119,14 @@ function Tallies({ tallies }: Completion): Child {
   );
 }
 
-/** A pass is worth what its witness is, so that goes in the headline too. */
+/** A pass is worth what its witness is, and a waiver is no pass, so both go in the headline. */
 function groundsOf({ gates }: Completion): string {
-  const required = gates.filter((gate) => gate.required);
-  if (required.length === 0) return "No gate is required of it.";
-  const local = required.filter(({ trust }) => trust === "local").length;
+  const counts = grounds(gates);
+  if (!counts) return "No gate is required of it.";
+  const local = gates.filter(({ required, trust }) => required && trust === "local").length;
   const caveat =
     local > 0 ? ` ${plural(local, "pass rests", "passes rest")} on a local report.` : "";
-  return `Every required gate passed on exactly these inputs.${caveat}`;
+  return `On exactly these inputs: ${counts}.${caveat}`;
 }
 
 function Change({ plan, base, tree, commit, model }: Completion): Child {

@@ -1,11 +1,6 @@
 import { statSync } from "node:fs";
 import type { Git } from "../git/git.ts";
 
-/** Tracked and untracked files, less the ignored ones. */
-export function checkoutFiles(git: Git): Promise<string[]> {
-  return git.list(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-}
-
 /** A path as the user typed it, as the service takes it: from the root, a folder with its slash. */
 export function workPath(git: Git | undefined, path: string): string {
   if (!git) return path;
