@@ -26,7 +26,8 @@ function altered(pattern: RegExp, replace: (found: string, corpus: Corpus) => st
     const passage = file && passageOf(corpus, file.lines);
     const found = passage && corpus.pick([...passage.quote.matchAll(pattern)]);
     if (!file || !passage || !found) return undefined;
-    const [before, after] = [found.index, found.index + found[0].length];
+    const before = found.index;
+    const after = found.index + found[0].length;
     const quote =
       passage.quote.slice(0, before) + replace(found[0], corpus) + passage.quote.slice(after);
     return timesIn(file.text, quote) === 0 ? cite(file, passage.line, quote) : undefined;
@@ -38,7 +39,8 @@ function clipped(pattern: RegExp): Generator {
   return (corpus) => {
     const file = corpus.file();
     const found = file && corpus.pick([...file.text.matchAll(pattern)]);
-    const [quote, start] = [found?.[1], found?.indices?.[1]?.[0]];
+    const quote = found?.[1];
+    const start = found?.indices?.[1]?.[0];
     if (!file || !quote || timesIn(file.text, quote) !== 1) return undefined;
     return cite(file, file.text.slice(0, start).split("\n").length, quote);
   };
@@ -51,7 +53,8 @@ function cite({ path }: TextFile, line: number, quote: string): ReturnType<Gener
 }
 
 const wrongFile: Generator = (corpus) => {
-  const [file, other] = [corpus.file(), corpus.file()];
+  const file = corpus.file();
+  const other = corpus.file();
   const passage = file && passageOf(corpus, file.lines);
   if (!passage || !other || timesIn(other.text, passage.quote) > 0) return undefined;
   return cite(other, Math.min(passage.line, other.lines.length), passage.quote);

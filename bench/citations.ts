@@ -15,7 +15,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { count: { type: "string", default: "3000" }, seed: { type: "string", default: "1" } },
 });
-const [count, seed] = [Number(values.count), Number(values.seed)];
+const count = Number(values.count);
+const seed = Number(values.seed);
 if (positionals.length !== 1 || !(count > 0) || !Number.isInteger(seed)) {
   console.error("Usage: npm run measure:citations -- CHECKOUT [--count N] [--seed N]");
   process.exit(2);

@@ -17,7 +17,8 @@ import { medians } from "./support/timing.ts";
 const LEARNINGS = 100_000;
 const IMPORT_ROWS = 10_000;
 /** All of the gates share one CI job, so that each commit's delivery is a run of every one. */
-const [GATES, COMMITS] = [40, 2500];
+const GATES = 40;
+const COMMITS = 2500;
 const TASKS = 50;
 
 export default async function (bench: Bench): Promise<void> {

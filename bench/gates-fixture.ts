@@ -21,7 +21,8 @@ export function monorepo(count: number): Checkout {
   const stream = ["commit refs/heads/main\ncommitter test <test@example.com> 0 +0000\ndata 0\n"];
   stream.push(file(".proofhouse/gates.yaml", model()));
   for (let at = 0; at < count; at++) {
-    const [folder, place] = [Math.floor(at / FILES_PER_FOLDER), at % FILES_PER_FOLDER];
+    const folder = Math.floor(at / FILES_PER_FOLDER);
+    const place = at % FILES_PER_FOLDER;
     const name = place === 0 ? "README.md" : `file-${place}.ts`;
     stream.push(file(`packages/p${folder % GATES}/module-${folder}/${name}`, `// ${at}\n`));
   }

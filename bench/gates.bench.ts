@@ -18,9 +18,11 @@ const HEAP_MB = 64;
 const EDITED = "packages/p7/module-7/file-1.ts";
 
 export default async function gates(bench: Bench): Promise<void> {
-  const [small, large] = [monorepo(10_000), monorepo(100_000)];
+  const small = monorepo(10_000);
+  const large = monorepo(100_000);
   await firstVerdict(bench, large);
-  const [smallAgent, largeAgent] = [await passAll(bench, small), await passAll(bench, large)];
+  const smallAgent = await passAll(bench, small);
+  const largeAgent = await passAll(bench, large);
 
   const { floor, atSmall, atLarge } = await medians(
     {

@@ -24,10 +24,8 @@ export default async function learnings(bench: Bench): Promise<void> {
     set.rules,
     set.queries.map(({ path }) => path),
   );
-  const [small, large] = [
-    await filled(bench, ledger(10_000)),
-    await filled(bench, ledger(100_000)),
-  ];
+  const small = await filled(bench, ledger(10_000));
+  const large = await filled(bench, ledger(100_000));
   await briefs(bench, set, small, large);
   await lists(bench, large);
   await exporting(bench, large);

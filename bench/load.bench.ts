@@ -48,7 +48,8 @@ async function mixedLoad(bench: Bench, repos: Hooked[]): Promise<void> {
     ({ team }) => bench.request(team.agent, "GET R/tasks"),
     (repo) => deliver(bench, repo),
   ];
-  let [turn, errors] = [0, 0];
+  let turn = 0;
+  let errors = 0;
   let times: number[] = [];
   async function next(): Promise<void> {
     const repo = repos[turn % repos.length] as Hooked;
@@ -63,7 +64,8 @@ async function mixedLoad(bench: Bench, repos: Hooked[]): Promise<void> {
   const perSecond = await throughput(next, CONNECTIONS, DURATION_MS);
   clearInterval(sampler);
 
-  const [p50, p99] = [percentile(times, 0.5), percentile(times, 0.99)];
+  const p50 = percentile(times, 0.5);
+  const p99 = percentile(times, 0.99);
   const third = Math.floor(memory.length / 3);
   const [first, last] = [memory.slice(0, third), memory.slice(-third)].map((some) =>
     percentile(some, 0.5),
@@ -114,7 +116,8 @@ async function webhookBehindUpload(bench: Bench, repo: Hooked): Promise<void> {
 
   const idle = await deliveriesDuring(sleep(2000));
   const busy = await deliveriesDuring(repo.team.agent.client.upload(blobs));
-  const [alone, behind] = [percentile(idle, 0.9), percentile(busy, 0.9)];
+  const alone = percentile(idle, 0.9);
+  const behind = percentile(busy, 0.9);
   const detail = `${behind.toFixed(1)} ms, ${alone.toFixed(1)} ms; slowest ${Math.max(...busy).toFixed(0)} ms`;
   bench.report(
     "a webhook's p90 during a 32 MB upload / alone",

@@ -48,7 +48,8 @@ export default async function research(bench: Bench): Promise<void> {
     route: string,
     bodyAt: (scale: number) => unknown,
   ): Promise<void> {
-    const [one, ten] = [JSON.stringify(await bodyAt(1)), JSON.stringify(await bodyAt(10))];
+    const one = JSON.stringify(await bodyAt(1));
+    const ten = JSON.stringify(await bodyAt(10));
     const { small, large } = await medians(
       {
         small: () => bench.request(agent, route, one),

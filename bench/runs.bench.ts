@@ -75,7 +75,8 @@ async function grep(bench: Bench, team: Team): Promise<void> {
       toolCall("ls", { path: "m0/f0.ts" }),
       toolCall("grep", { pattern, literal: flag === "-F" }),
     ];
-    const [gaps, git]: [number[][], number[]] = [[[], []], []];
+    const gaps: number[][] = [[], []];
+    const git: number[] = [];
     let last = 0;
     await using model = await MockModel.start(async (request) => {
       const turn = toolAnswers(request).length;

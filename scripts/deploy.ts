@@ -27,8 +27,9 @@ function deployedSecrets(): string[] {
 
 const held = dryRun ? [] : deployedSecrets();
 const secrets: Record<string, string> = {};
-if (!held.includes(ROOT_TOKEN))
+if (!held.includes(ROOT_TOKEN)) {
   secrets[ROOT_TOKEN] = process.env[ROOT_TOKEN] || `ph_root_${randomHex(32)}`;
+}
 if (!held.includes(SECRET_KEY)) secrets[SECRET_KEY] = process.env[SECRET_KEY] || randomHex(32);
 
 // Shown before the upload, which may succeed even if a later step fails.

@@ -29,8 +29,9 @@ async function tell(): Promise<void> {
   for (const chapter of [setUp, research, artefacts, ledger, review, gates, restart]) {
     await chapter(stage);
   }
-  if (!values.keep)
+  if (!values.keep) {
     return stage.say("`npm run demo -- --keep` leaves this running, with its dashboard.");
+  }
   stage.say(`The dashboard is at ${service.url}/r/${REPO} until you press Ctrl-C.`);
   stage.say(`Sign in with ${stage.tokens.get("maintainer")}`);
   await interrupted;

@@ -36,8 +36,9 @@ export function withSourceOptions<Args extends unknown[], Options extends Option
 export function readSources(options: SourceOptions): SourcesRequest | undefined {
   const { issue, item, state, context } = options;
   if ((issue ?? item ?? state ?? context) === undefined) return undefined;
-  if (issue !== undefined && item !== undefined)
+  if (issue !== undefined && item !== undefined) {
     throw usageError("Give --issue or --item, not both.");
+  }
   const request = {
     issue,
     item: item === undefined ? undefined : readItemFile(item),

@@ -44,8 +44,9 @@ export function createClient({ supply, ...options }: ClientOptions): Client {
   async function call(operation: Operation, input: AnyInput): Promise<unknown> {
     const headers: Record<string, string> = {};
     // With a key, a transport can safely repeat a write whose answer was lost.
-    if (operation.method !== "GET")
+    if (operation.method !== "GET") {
       headers[IDEMPOTENCY_HEADER] = input.idempotencyKey ?? randomHex(16);
+    }
 
     const asked = new Set<string>();
     for (;;) {

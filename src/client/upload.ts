@@ -20,7 +20,8 @@ export async function uploadInBatches(
     const isFull = batch.length === BATCH_OBJECTS || bytes + object.data.length > BATCH_BYTES;
     if (isFull && batch.length > 0) {
       await sendBatch(frameObjects(batch));
-      [batch, bytes] = [[], 0];
+      batch = [];
+      bytes = 0;
     }
     batch.push(object);
     bytes += object.data.length;

@@ -41,8 +41,9 @@ export function erasableHash(salt: string, content: string): string {
 /** Why `event` cannot be the one that follows `head`, or nothing if it is. */
 export function brokenLink(head: LogHead, event: StoredEvent): string | undefined {
   const { seq, salt, erasable } = event;
-  if (seq !== head.seq + 1)
+  if (seq !== head.seq + 1) {
     return `Event ${head.seq + 1} is missing: event ${seq} is in its place.`;
+  }
   if (event.hash !== eventHash(head.hash, event)) {
     return `Event ${seq} does not have the hash that its content and its predecessor give.`;
   }

@@ -87,8 +87,9 @@ function repeatedKeys(document: Document): YAMLParseError[] {
         if (!isScalar(key) || !key.range) continue;
         const name = String(key.value);
         const [start, end] = key.range;
-        if (seen.has(name))
+        if (seen.has(name)) {
           errors.push(new YAMLParseError([start, end], "DUPLICATE_KEY", "Map keys must be unique"));
+        }
         seen.add(name);
       }
     },

@@ -27,7 +27,8 @@ export default new Command("restore")
   .action(async (file, options) => {
     const { client, repo } = await Session.open();
     // Half a log could show a pass without the failure that followed it, so check it all first.
-    let [total, events] = [0, 0];
+    let total = 0;
+    let events = 0;
     for await (const { kind } of readBackup(file)) {
       if (kind === "event") events++;
       progress(`Checking item ${++total}`);
@@ -54,18 +55,21 @@ async function send(
   total: number,
 ): Promise<void> {
   let batch = "";
-  let [inBatch, sent] = [0, 0];
+  let inBatch = 0;
+  let sent = 0;
   async function flush(): Promise<void> {
     await client.restore({ body: toBytes(batch) });
     sent += inBatch;
-    [batch, inBatch] = ["", 0];
+    batch = "";
+    inBatch = 0;
     progress(`Restored ${sent} of ${total} items`);
   }
 
   for await (const item of items) {
     const line = asLine(item);
-    if (inBatch === MAX_RESTORE_ITEMS || batch.length + line.length > BATCH_CHARACTERS)
+    if (inBatch === MAX_RESTORE_ITEMS || batch.length + line.length > BATCH_CHARACTERS) {
       await flush();
+    }
     batch += line;
     inBatch++;
   }

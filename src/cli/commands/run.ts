@@ -58,8 +58,9 @@ run
     const next = needsWorker
       ? `Work it: proofhouse work --run ${id} --exec CMD`
       : `Follow it: proofhouse run watch ${id}`;
-    if (!options.wait && options.exec === undefined)
+    if (!options.wait && options.exec === undefined) {
       return show(options, { id }, () => [`Started ${id}.`, next]);
+    }
     warn(`Started ${id}.${needsWorker ? ` ${next}` : ""}`);
     await attend(session, id, options);
   });

@@ -36,7 +36,10 @@ export async function runGates(
   let before = onJobBranch(first);
   const schedule = await session.client.scheduleGates({
     body: {
-      ...{ snapshot: before, task_id, gates: named, job: { base, head } },
+      snapshot: before,
+      task_id,
+      gates: named,
+      job: { base, head },
       base: options.base === undefined ? undefined : await commitNamed(session, options.base),
       on_demand: options.onDemand,
     },

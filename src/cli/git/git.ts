@@ -102,7 +102,8 @@ function runGit(cwd: string, args: readonly string[], options: GitOptions): Prom
   const env = { ...process.env, LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", ...options.env };
   return new Promise((resolve, reject) => {
     const child = spawn("git", args, { cwd, env });
-    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
     child.stdout.on("data", (chunk) => stdout.push(chunk));
     child.stderr.on("data", (chunk) => stderr.push(chunk));
     // A git that leaves without reading its input reports that through its exit code.

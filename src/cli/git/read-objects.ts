@@ -40,7 +40,8 @@ export async function* readBlobs(
     bytes += size;
     if (bytes < READ_AT_ONCE_BYTES) continue;
     yield* await readObjects(git, ids);
-    [ids, bytes] = [[], 0];
+    ids = [];
+    bytes = 0;
   }
   yield* await readObjects(git, ids);
 }

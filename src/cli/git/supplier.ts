@@ -37,7 +37,8 @@ export class Supplier {
   /** The trees and history that a question about these will need. No file's contents. */
   async *upFront({ trees = [], commits = [] }: Roots): AsyncGenerator<GitObject> {
     const isNew = (id: string): boolean => !this.#sent.includes(id);
-    const [newTrees, newCommits] = [trees.filter(isNew), commits.filter(isNew)];
+    const newTrees = trees.filter(isNew);
+    const newCommits = commits.filter(isNew);
     if (newTrees.length + newCommits.length === 0) return;
 
     const args = ["rev-parse", ...newCommits.map((id) => `${id}^{tree}`)];

@@ -8,7 +8,13 @@ export interface Check {
 
 /** In the order that they are best run in. */
 const USUAL_SCRIPTS = [
-  ...["build", "typecheck", "type-check", "check-types", "lint", "format:check", "check"],
+  "build",
+  "typecheck",
+  "type-check",
+  "check-types",
+  "lint",
+  "format:check",
+  "check",
   "test",
 ];
 

@@ -54,8 +54,9 @@ function runsOnEveryChange(on: unknown): boolean {
 }
 
 function commandsOfStep(step: Mapping): FoundJob["commands"] {
-  if (typeof step.run !== "string" || !isUnconditional(step) || step["working-directory"])
+  if (typeof step.run !== "string" || !isUnconditional(step) || step["working-directory"]) {
     return [];
+  }
   const name = fixedName(step.name ?? `Run ${step.run.trim().split("\n")[0]}`);
   return linesOf([step.run]).map((command) => ({ command, step: name }));
 }

@@ -81,8 +81,9 @@ async function diagnoseRepo(config: Config, holder: Holder): Promise<Diagnosis> 
 
 function diagnoseModel(root: string): Diagnosis {
   const path = findModelPath(root);
-  if (!path)
+  if (!path) {
     return warning("gates", "no model", `Run \`proofhouse init\`, or write ${MODEL_PATHS[0]}.`);
+  }
   const remedy = "Mend it. `proofhouse gates validate` lists every error.";
   try {
     const parsed = parseModel(readText(join(root, path)), { id: "", path });

@@ -60,7 +60,8 @@ export class JsonText {
   }
 
   #add(path: Path, value: unknown): void {
-    const [parentPath, key = ""] = [path.slice(0, -1), path.at(-1)];
+    const parentPath = path.slice(0, -1);
+    const key = path.at(-1) ?? "";
     const parent = this.#find(parentPath);
     if (!parent) this.#add(parentPath, { [key]: value });
     else if (parent.type === "object") this.#insert(parent, `${JSON.stringify(key)}: `, value);

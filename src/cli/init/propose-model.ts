@@ -75,8 +75,9 @@ function findGates({ files, read }: Sources): ProposedGate[] {
       if (!known) gates.push({ ...check, ...place });
       else if (!known.job) Object.assign(known, place);
     }
-    if (checks.length === 0 && job && namesACheck(`${id} ${job}`))
+    if (checks.length === 0 && job && namesACheck(`${id} ${job}`)) {
       gates.push({ id, job, workflow });
+    }
   }
   const isTested = gates.some(({ runs }) => runs?.includes("test"));
   return isTested ? gates : [...toolchainChecks(files), ...gates];

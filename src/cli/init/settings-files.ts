@@ -102,6 +102,7 @@ function invocation(name: HookName): object {
 /** An entry that runs the hook in some other way, such as through `npx`, counts as ours. */
 function addHook(json: JsonText, event: string, name: HookName, entry: object): void {
   const present = JSON.stringify(json.get(["hooks", event]) ?? []);
-  if (!new RegExp(`proofhouse\\S* hook ${name}`).test(present))
+  if (!new RegExp(`proofhouse\\S* hook ${name}`).test(present)) {
     json.append(["hooks", event], entry);
+  }
 }

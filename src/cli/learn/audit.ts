@@ -27,7 +27,8 @@ export const auditCommand = new Command("audit")
     const at = await snapshotAt(session, options.commit);
     const stats = await session.client.learningStats({ query: { audit: true, ...at } });
     const audit = stats.audit as Audit;
-    const [findings, gaps] = [findingLines(audit), gapLines(audit)];
+    const findings = findingLines(audit);
+    const gaps = gapLines(audit);
     show(options, stats, () => [...(findings.length > 0 ? findings : ["Nothing found."]), ...gaps]);
     if (!options.strict) return;
     if (gaps.length > 0) process.exitCode = EXIT.unjudged;

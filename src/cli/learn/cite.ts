@@ -9,7 +9,8 @@ import { readBytes } from "../input.ts";
 /** Reads `FILE:LINE` or `FILE:FIRST-LAST`, and quotes those lines from the working copy. */
 export function readCitation(git: Git, place: string): Citation {
   const [, path, first, last = first] = /^(.+):([1-9]\d*)(?:-([1-9]\d*))?$/.exec(place) ?? [];
-  const [line, end] = [Number(first), Number(last)];
+  const line = Number(first);
+  const end = Number(last);
   if (path === undefined || end < line) {
     throw usageError(`--cite takes FILE:LINE or FILE:FIRST-LAST, not "${place}".`);
   }

@@ -48,8 +48,9 @@ export const exportCommand = new Command("export")
   .action(async ({ format, dryRun: dry_run = false, json }) => {
     const session = await Session.open();
     const lines = await session.client.exportLearnings();
-    if (format === "jsonl")
+    if (format === "jsonl") {
       return pipeline(lines, process.stdout, { end: false }).catch(unlessClosed);
+    }
 
     const read = numberedLines(await buffer(lines));
     const rows = Array.from(read, ([, content]): Row => JSON.parse(toText(content)));

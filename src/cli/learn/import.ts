@@ -85,7 +85,8 @@ async function send(
     });
     addTo(imported, { ...answer, errors });
     progress(`Importing ${file}: line ${batch.at(-1)?.[0]}`);
-    [batch, bytes] = [[], 0];
+    batch = [];
+    bytes = 0;
   }
 
   for (const [line, content] of lines) {

@@ -48,7 +48,8 @@ export function answerWithCommand(job: Job): Promise<ClaimAnswer | undefined> {
 
     const chunks: Buffer[] = [];
     const reply = (): ClaimAnswer => ({ output: toText(Buffer.concat(chunks)) });
-    let [bytes, stderr] = [0, ""];
+    let bytes = 0;
+    let stderr = "";
     child.stdout.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
       bytes += chunk.length;

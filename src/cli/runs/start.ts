@@ -38,8 +38,9 @@ export async function startRun(
   } catch (error) {
     const code = error instanceof Problem ? error.document.code : undefined;
     const { message } = error as Error;
-    if (code === "interactive-required")
+    if (code === "interactive-required") {
       throw usageError(`${message} Use a terminal, or --interactive.`);
+    }
     if (code !== "confirmation-required") throw error;
     if (!isTerminal()) throw usageError(`${message} Use --yes.`);
     if (!(await confirmed(message))) throw usageError("The run was not started.");

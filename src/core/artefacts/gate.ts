@@ -51,7 +51,8 @@ export function checkChangedArtefacts(objects: ObjectSource, change: ArtefactCha
   const findings: Finding[] = [];
   let checked = 0;
   for (const path of paths) {
-    const [schema, baseSchema] = [catalog.claiming(path), baseCatalog.claiming(path)];
+    const schema = catalog.claiming(path);
+    const baseSchema = baseCatalog.claiming(path);
     if (!schema && !baseSchema) continue;
     const file = readFile(objects, tree, path);
     if (file.status === "absent") continue;

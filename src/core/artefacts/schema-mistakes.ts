@@ -89,8 +89,9 @@ function* toggleMistakes(
 ): Generator<Mistake> {
   for (const key of ["forbid_placeholder", "forbid_none"] as const) {
     const toggle = rule[key];
-    if (typeof toggle === "object")
+    if (typeof toggle === "object") {
       yield* comparisonMistakes(schema, toggle, fields, [...path, key]);
+    }
   }
 }
 

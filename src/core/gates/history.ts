@@ -29,8 +29,16 @@ export function summarise(completion: Completion, branch: string | undefined): V
   const passed = completion.gates.filter(({ required, status }) => required && status === "pass");
   const reused = passed.filter(({ evidence }) => evidence && evidence.tree !== tree);
   return {
-    ...{ task_id: completion.task?.id, branch, tree, commit },
-    ...{ finishable, verified, blocking, unverified, doubts, awaits_approval },
+    task_id: completion.task?.id,
+    branch,
+    tree,
+    commit,
+    finishable,
+    verified,
+    blocking,
+    unverified,
+    doubts,
+    awaits_approval,
     passed: passed.map(({ id }) => id),
     reused: reused.map(({ id }) => id),
   };

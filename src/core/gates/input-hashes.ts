@@ -31,8 +31,9 @@ export function inputHashes(
 
   function hash(selection: Selection | undefined, identity: unknown[]): string | undefined {
     if (!selection) return undefined;
-    if (snapshot.dirty_submodules?.some((path) => inputs.includes(selection, path)))
+    if (snapshot.dirty_submodules?.some((path) => inputs.includes(selection, path))) {
       return undefined;
+    }
     const [rule, files] =
       selection === "everything" ? ["**", snapshot.tree] : [selection.id, trees?.[selection.index]];
     if (!files) return undefined;

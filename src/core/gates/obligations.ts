@@ -65,7 +65,11 @@ function judge(obligation: Obligation, survey: Survey, facts: ObligationFacts): 
     if (status === "queued") status = isRuledOut ? "exempt" : "unknown";
   }
   return {
-    ...{ id, title, applicable, declared, status },
+    id,
+    title,
+    applicable,
+    declared,
+    status,
     reason: `${why}; ${discharge.reason}`,
     because: because?.count ? because.paths : undefined,
     remediation: status === "pass" || status === "exempt" ? NOTHING_TO_DO : discharge.remediation,
@@ -111,8 +115,9 @@ function byService(id: string, survey: Survey, { reported }: ObligationFacts): D
   });
   if (id === "commit") return fact(true, `the snapshot is the tree of ${short(head)}`, commit);
   if (fork === head) return fact(true, `the default branch holds ${short(head)}`, NOTHING_TO_DO);
-  if (reported.merged)
+  if (reported.merged) {
     return fact(true, `the pull request of ${short(head)} merged`, NOTHING_TO_DO);
+  }
   if (id === "target") {
     return fact(false, `the default branch does not hold ${short(head)}`, "merge its pull request");
   }
@@ -122,7 +127,11 @@ function byService(id: string, survey: Survey, { reported }: ObligationFacts): D
 
 function orphan(id: string): JudgedObligation {
   return {
-    ...{ id, title: id, applicable: true, declared: true, status: "unknown" },
+    id,
+    title: id,
+    applicable: true,
+    declared: true,
+    status: "unknown",
     reason: "the task declares it, but the model does not define it",
     remediation: `add ${id} to the model's obligations`,
   };

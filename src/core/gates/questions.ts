@@ -112,8 +112,9 @@ function inScope({ survey, task }: Readings): Answer {
   if (survey.unknownChange) return unknownChange();
   const answer = from(source, "undo the changes outside the scope");
   const outside = outsideScope(task.scope, survey.plan.changed);
-  if (outside.length > 0)
+  if (outside.length > 0) {
     return answer("fail", `outside ${listed(task.scope)}: ${listed(outside)}`);
+  }
   return answer("pass", `every changed path is within ${listed(task.scope)}`);
 }
 

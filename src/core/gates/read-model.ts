@@ -115,7 +115,17 @@ function toGate(gate: ModelFile["gates"][number], file: ModelFile): Gate {
   const { id, summary, runs, check, job, workflow, step, legs, always, implies, requires } = gate;
   const age = gate["max-age"];
   return {
-    ...{ id, summary, runs, check, job, workflow, step, legs, always, implies, requires },
+    id,
+    summary,
+    runs,
+    check,
+    job,
+    workflow,
+    step,
+    legs,
+    always,
+    implies,
+    requires,
     onDemand: gate["on-demand"],
     trust: gate.trust ?? file.trust,
     maxAgeSeconds: age ? Number.parseInt(age, 10) * (SECONDS_IN[age.slice(-1)] ?? 1) : undefined,

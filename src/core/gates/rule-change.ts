@@ -63,7 +63,8 @@ function modelChanges(before: ModelRead, after: ModelRead): string[] {
 type Part = Model["gates" | "classes" | "obligations"][number];
 
 function partChanges(noun: string, before: readonly Part[], after: readonly Part[]): string[] {
-  const [was, now] = [byId(before), byId(after)];
+  const was = byId(before);
+  const now = byId(after);
   const differs = (part: Part): boolean =>
     JSON.stringify(part) !== JSON.stringify(was.get(part.id));
   const changes = {

@@ -20,7 +20,8 @@ export interface Runner {
 
 /** What `gates run` has to do. `judged` must count only `ci` passes when the runner is CI. */
 export function schedule(model: Model, judged: readonly JudgedGate[], runner: Runner): Schedule {
-  const [gates, standings] = [byId(model.gates), byId(judged)];
+  const gates = byId(model.gates);
+  const standings = byId(judged);
   const { named, inCi } = runner;
   for (const id of named) commandOf(model, id);
 

@@ -65,7 +65,8 @@ export function standInHashes(
   const merged = readModel(objects, mergeTree);
   if (merged.status !== "ok") return new Map();
 
-  const [own, theirs] = [byId(model.gates), byId(merged.model.gates)];
+  const own = byId(model.gates);
+  const theirs = byId(merged.model.gates);
   const asTested = inputHashes(objects, model, { tree: testedTree }, memo).gates;
   const counts = (id: string): boolean =>
     hashes.has(id) &&

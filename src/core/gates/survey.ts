@@ -85,7 +85,13 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
   const tested = lastTested(objects, request.standIns, { head, fork });
 
   return {
-    ...{ tree, head, committed, tip, fork, plan, hashes },
+    tree,
+    head,
+    committed,
+    tip,
+    fork,
+    plan,
+    hashes,
     model: read,
     rules: tree
       ? compareRules(objects, tree, read, { base: baseTree, tip: tipTree })

@@ -150,8 +150,9 @@ function* gateFindings(
 ): Generator<string> {
   for (const { id, status, required, reason } of gates) {
     if (status === "unknown") yield `Gate ${id} cannot be judged: ${reason}.`;
-    if (status === "fail" && !required)
+    if (status === "fail" && !required) {
       yield `The on-demand gate ${id} failed; it refuses nothing.`;
+    }
     if (status !== "exempt" && isFlaky(evidence.get(id)?.runs ?? [])) {
       yield `Gate ${id} is flaky: it has both passed and failed on the same inputs.`;
     }

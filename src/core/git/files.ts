@@ -70,7 +70,8 @@ export function diffTrees(
     // Both snapshots may be at the limit. Folders count too: trees that repeat a subtree can
     // spell billions of paths in a few hundred bytes.
     assertWalkable(Math.max(changes.length, ++folders) / 2, depth);
-    const [oldEntries, newEntries] = [objects.tree(oldTree), objects.tree(newTree)];
+    const oldEntries = objects.tree(oldTree);
+    const newEntries = objects.tree(newTree);
     if (!oldEntries || !newEntries) {
       complete = false;
       return;

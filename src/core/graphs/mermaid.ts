@@ -29,8 +29,9 @@ export function drawGraph(graph: Graph): string {
     link(`all${index}`, "-->", to);
   }
   for (const [from, route] of routes) {
-    for (const { when, to } of route.cases)
+    for (const { when, to } of route.cases) {
       link(names.get(from), `-->|${quote(describe(when))}|`, to);
+    }
     link(names.get(from), "-->|otherwise|", route.default);
   }
   for (const [id, { onError }] of nodes) link(names.get(id), "-.->|on error|", onError.to);

@@ -52,7 +52,8 @@ export type Brief = z.infer<typeof briefSchema>;
 export function briefRowOf(learning: Readable, citations: CitationCheck[]): BriefRow {
   const { id, confirmations, row } = learning;
   const { kind, scope, statement, diagnosis } = row;
-  const [confidence, freshness] = [confidenceOf(row), freshnessOf(citations)];
+  const confidence = confidenceOf(row);
+  const freshness = freshnessOf(citations);
   return { id, kind, scope, statement, confidence, diagnosis, confirmations, freshness, citations };
 }
 

@@ -15,11 +15,16 @@ export type LineError = z.infer<typeof lineErrorSchema>;
 
 const MAX_DETAIL_CHARS = 400;
 
-const [TAB, LF, CR, SPACE] = [0x09, 0x0a, 0x0d, 0x20];
+const TAB = 0x09;
+const LF = 0x0a;
+const CR = 0x0d;
+const SPACE = 0x20;
 
 /** The lines that are not blank, by number. As bytes, so that a bad one spoils only itself. */
 export function* numberedLines(file: Uint8Array): Generator<[line: number, content: Uint8Array]> {
-  let [line, start, isBlank] = [1, 0, true];
+  let line = 1;
+  let start = 0;
+  let isBlank = true;
   for (let at = 0; at <= file.length; at++) {
     const byte = file[at] ?? LF;
     if (byte !== LF && byte !== CR) {

@@ -90,6 +90,7 @@ export function compileScope(scope: string): PathMatcher {
 
 /** Whether one file could be in both scopes, judged by their fixed leading folders. */
 export function mayOverlap(a: string, b: string): boolean {
-  const [baseA, baseB] = [scopeBase(a), scopeBase(b)];
+  const baseA = scopeBase(a);
+  const baseB = scopeBase(b);
   return isWithin(baseA, baseB) || isWithin(baseB, baseA);
 }

@@ -125,7 +125,8 @@ export function screen(
 ): Screening {
   function rejectionOf(finding: FindingObject): Readable | undefined {
     if (mustBeHeard(finding)) return undefined;
-    const [text, file] = [textOf(finding), finding.file ?? finding.path];
+    const text = textOf(finding);
+    const file = finding.file ?? finding.path;
     const point = pointOf(text);
     const covers = (scope: string): boolean =>
       file ? compileScope(scope)(cleanPath(file)) : scopeGlobs(scope).length === 0;

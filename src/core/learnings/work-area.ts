@@ -38,7 +38,8 @@ export class SortedPaths {
   }
 
   #firstFrom(start: string): number {
-    let [low, high] = [0, this.all.length];
+    let low = 0;
+    let high = this.all.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if ((this.all[middle] as string) < start) low = middle + 1;

@@ -89,8 +89,9 @@ export function outcomeOf(standing: Standing, spent: number, refusesCaller: bool
     const reason = `A cited source could not be read, so ${gaps}.`;
     return { status: "unknown", trust, reason, remediation: check };
   }
-  if (spent < MAX_ATTEMPTS)
+  if (spent < MAX_ATTEMPTS) {
     return { status: "fail", trust, reason: `${gaps}.`, remediation: check };
+  }
   const reason = `${gaps} and the attempts are spent: a maintainer must answer.`;
   return { status: "fail", trust, reason, remediation: ANSWER_COMMAND };
 }

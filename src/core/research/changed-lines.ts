@@ -16,7 +16,8 @@ interface Line {
 }
 
 export function changedLines(before: string, after: string): ChangedLines {
-  const [oldLines, newLines] = [before.split("\n"), after.split("\n")];
+  const oldLines = before.split("\n");
+  const newLines = after.split("\n");
   // Lines that only one side has are changed for certain. Leaving them out of the comparison
   // keeps it cheap however much was rewritten.
   const [oldShared, removed] = partition(oldLines, new Set(newLines));

@@ -47,7 +47,8 @@ export class CommitDiff {
     let bytes = 0;
     for (const { path, before, after } of changes?.slice(0, MAX_DIFF_FILES) ?? []) {
       if (before?.id === after?.id) continue;
-      const [removed, added] = [versionOf(objects, before), versionOf(objects, after)];
+      const removed = versionOf(objects, before);
+      const added = versionOf(objects, after);
       bytes += (removed?.bytes ?? 0) + (added?.bytes ?? 0);
       if (removed && added && bytes <= MAX_DIFF_BYTES) this.#files.push({ path, added, removed });
       else this.isComplete = false;

@@ -56,7 +56,8 @@ const END_OF_A_STATEMENT = /\p{L}{2}[.!]\s/u;
  * same words.
  */
 export function isCircular(question: string, quote: string, excerpt = ""): boolean {
-  const [asked, quoted] = [wordsOf(question).join(" "), wordsOf(quote).join(" ")];
+  const asked = wordsOf(question).join(" ");
+  const quoted = wordsOf(quote).join(" ");
   if (asked === "") return false;
   if (quoted === asked || quoted.replace(QUESTION_LABEL, "") === asked) return true;
   const endsAsking = quote.endsWith("?") || excerpt.includes(`${quote}?`);

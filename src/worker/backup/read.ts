@@ -36,8 +36,9 @@ async function runData(env: Env, repo: Repo, after: string): Promise<Page<Backup
   const items: BackupItem[] = [];
   for (const { key } of rows) {
     const bytes = await (await env.RUN_DATA.get(key))?.bytes();
-    if (bytes)
+    if (bytes) {
       items.push({ kind: "run-data", key: key.slice(prefix.length), base64: bytes.toBase64() });
+    }
   }
   const last = rows.at(-1)?.key.slice(prefix.length);
   return { items, next_cursor: last && (more || listing.truncated) ? last : null };

@@ -25,9 +25,10 @@ export async function problemPage(error: Error, c: Context<HonoEnv>): Promise<Re
   if (status === 401) return c.html(<SignIn next={nextOf(c)} problem={problem} />);
 
   const title = TITLES.get(status) ?? "That did not work";
-  const [actor, slug] = [c.get("caller")?.actor, c.get("repo")?.slug];
+  const actor = c.get("caller")?.actor;
+  const slug = c.get("repo")?.slug;
   return c.html(
-    <Layout {...{ title, actor, slug }} path={c.req.path} narrow>
+    <Layout title={title} actor={actor} slug={slug} path={c.req.path} narrow>
       <h1>{title}</h1>
       <div class="lede">
         <ProblemText problem={problem.document} />

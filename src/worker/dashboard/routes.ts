@@ -36,7 +36,8 @@ const PAGES: Record<string, Page> = {
   "/settings": settingsPage,
 };
 
-const [NONE, SELF] = [["'none'"], ["'self'"]];
+const NONE = ["'none'"];
+const SELF = ["'self'"];
 
 const policy = secureHeaders({
   contentSecurityPolicy: {

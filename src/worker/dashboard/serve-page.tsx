@@ -72,7 +72,11 @@ async function render(
   return c.html(
     <VisitContext value={visit}>
       <Layout
-        {...{ title, live, actor, slug, notice }}
+        title={title}
+        live={live}
+        actor={actor}
+        slug={slug}
+        notice={notice}
         path={url.pathname}
         problem={refused?.problem}
       >

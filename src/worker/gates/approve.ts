@@ -21,7 +21,11 @@ export async function approveModel(
     throw Problem.invalid("model-unavailable", detail);
   }
   return repo.write.approvals.approve(actor, {
-    ...{ kind: "model", tree, commit: completion.commit, changes: rules.changes, why },
+    kind: "model",
+    tree,
+    commit: completion.commit,
+    changes: rules.changes,
+    why,
     definitions: rules.own.id,
     against: rules.tip?.id ?? null,
   });

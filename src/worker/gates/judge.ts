@@ -40,7 +40,10 @@ export async function judge(
   const head = snapshot ? (snapshot.head ?? undefined) : (ask.commit ?? task?.head);
 
   const survey = await repo.objects.survey({
-    ...{ head, tip, tree: snapshot?.tree, dirty_submodules: snapshot?.dirty_submodules },
+    head,
+    tip,
+    tree: snapshot?.tree,
+    dirty_submodules: snapshot?.dirty_submodules,
     task: task && { head: task.head },
     jobBase: ask.job?.base,
     standIns: head && ask.job?.head ? new Map([[head, ask.job.head]]) : bearings.standIns,

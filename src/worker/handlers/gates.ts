@@ -10,11 +10,16 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
   async judgeCompletion({ repo, actor, query, body }) {
     const { task, commit, tree, head = null, branch = null, dirty_submodules } = query;
     const job = { base: query.job_base, head: query.job_head };
-    const [changed, base] = [body.changed ?? undefined, body.base ?? undefined];
+    const changed = body.changed ?? undefined;
+    const base = body.base ?? undefined;
     // A verdict on the caller's own account of the change is no news about the work.
     const isNews = actor.role !== "reader" && !query.peek && !changed && base === undefined;
     const { completion } = await judge(repo, {
-      ...{ task, commit, changed, base, onDemand: body.on_demand ?? false },
+      task,
+      commit,
+      changed,
+      base,
+      onDemand: body.on_demand ?? false,
       snapshot: tree ? { tree, head, branch, dirty_submodules } : undefined,
       job: await believeJob(repo, actor, commit ?? head, job),
       strictness: query.trust,
@@ -40,8 +45,9 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
     const { completion, survey } = await judge(repo, ask);
     const steps = schedule(requireModel(survey.model), completion.gates, { named, inCi });
 
-    if (job?.head && snapshot.head)
+    if (job?.head && snapshot.head) {
       await repo.record.gateRuns.standIn(actor, job.head, snapshot.head);
+    }
     if (task) await repo.record.tasks.follow(actor, task, snapshot);
     return steps;
   },

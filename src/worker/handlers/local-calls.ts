@@ -24,7 +24,11 @@ export function localCalls(
     const repo = await admit(exchange.env, caller, operation, slug);
     const shape = operation.body;
     const request = {
-      ...{ ...exchange, caller, slug, repo, params },
+      ...exchange,
+      caller,
+      slug,
+      repo,
+      params,
       query: operation.query && validate(operation.query, query, "The query"),
       body: shape && !isRaw(shape) ? validate(shape, body, "The input") : body,
     };

@@ -27,7 +27,8 @@ export function collectObjects(_: unknown, step: CollectionStep, store: StoredOb
       `DELETE FROM objects WHERE id IN (
          SELECT id FROM objects WHERE type != 'commit' AND stored_at < ?
          AND id NOT IN (SELECT id FROM objects_in_use) LIMIT ?)`,
-      ...[step.storedBefore, DELETIONS_PER_STEP],
+      step.storedBefore,
+      DELETIONS_PER_STEP,
     );
     if (deleted) {
       store.forgetTrees();

@@ -53,7 +53,8 @@ function commitByPrefix(_: ObjectReader, prefix: string, store: StoredObjects): 
   const rows = store.db.all<{ id: string }>(
     `SELECT id FROM objects WHERE id >= ?1 AND id < ?2 AND type = 'commit'
      UNION SELECT id FROM vouched_commits WHERE id >= ?1 AND id < ?2 LIMIT 2`,
-    ...[prefix, `${prefix}g`],
+    prefix,
+    `${prefix}g`,
   );
   return rows.length === 1 ? rows[0]?.id : undefined;
 }

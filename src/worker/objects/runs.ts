@@ -29,7 +29,8 @@ function sieveOf({ db }: StoredObjects): Sieve {
     const rows = db.all<{ id: string }>(
       `SELECT objects.id FROM json_each(?) JOIN objects ON objects.id = value AND part = 0
        WHERE instr(${ignoreCase ? "lower(data)" : "data"}, ?)`,
-      ...[JSON.stringify(ids), ignoreCase ? text : toBytes(text)],
+      JSON.stringify(ids),
+      ignoreCase ? text : toBytes(text),
     );
     return new Set(rows.map(({ id }) => id));
   };

@@ -28,7 +28,8 @@ export async function storeUpload(store: StoredObjects, zipped: Uint8Array): Pro
 
 async function verifiedSlices(batch: Uint8Array): Promise<VerifiedObject[][]> {
   const slices: VerifiedObject[][] = [[]];
-  let [count, work] = [0, 0];
+  let count = 0;
+  let work = 0;
   for (const object of parseBatch(batch)) {
     if (++count > MAX_UPLOAD_OBJECTS) {
       const detail = `An upload has more than the limit of ${MAX_UPLOAD_OBJECTS} objects.`;

@@ -20,7 +20,8 @@ export async function startSession(
   tokenHash: string,
 ): Promise<StartedSession> {
   const db = await registry(env);
-  const [secret, now] = [randomHex(24), Date.now()];
+  const secret = randomHex(24);
+  const now = Date.now();
   const expires = now + LIFETIME_MS[kind];
   const insert = db.prepare("INSERT INTO sessions VALUES (?, ?, ?, ?)");
   await db.batch([

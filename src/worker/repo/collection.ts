@@ -43,7 +43,9 @@ export class Collector {
     const old = db.all<{ seq: number }>(
       `SELECT seq FROM erasable_parts CROSS JOIN events USING (seq)
        WHERE type IN (SELECT value FROM json_each(?)) AND at < ? LIMIT ?`,
-      ...[JSON.stringify(WITH_OUTPUT), cutoff.toISOString(), ERASED_PER_STEP],
+      JSON.stringify(WITH_OUTPUT),
+      cutoff.toISOString(),
+      ERASED_PER_STEP,
     );
     for (const { seq } of old) log.erase(seq);
     return old.length > 0;
@@ -53,7 +55,8 @@ export class Collector {
     const { db, env, repo } = this.#context;
     const runs = db.all<{ id: string }>(
       "SELECT id FROM runs WHERE ended_at < ? AND id NOT IN (SELECT id FROM collected_runs) LIMIT ?",
-      ...[cutoff.toISOString(), RUNS_PER_STEP],
+      cutoff.toISOString(),
+      RUNS_PER_STEP,
     );
     for (const { id } of runs) {
       await deleteUnder(env.RUN_DATA, `${repo.id}/${id}/transcripts/`);

@@ -27,7 +27,9 @@ export class HeadStore {
         db.run("INSERT OR IGNORE INTO reported_commits VALUES (?)", data.commit);
         db.run(
           "INSERT OR REPLACE INTO branch_heads SELECT value, ?, ? FROM json_each(?)",
-          ...[data.commit, at, JSON.stringify(data.branches)],
+          data.commit,
+          at,
+          JSON.stringify(data.branches),
         );
       },
     });

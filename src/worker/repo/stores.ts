@@ -44,7 +44,8 @@ export function openRecord(
 ): RecordContext {
   const db = new Database(storage);
   db.migrate(RECORD_MIGRATIONS);
-  const [log, timers] = [new EventLog(db), new Timers(db, storage)];
+  const log = new EventLog(db);
+  const timers = new Timers(db, storage);
   const context = { env, repo, db, log, timers, stores: {} as RecordStores };
   context.stores = {
     log,

@@ -34,7 +34,9 @@ export class Timers {
       const isChanged = this.#db.run(
         `INSERT INTO timers VALUES (?, ?, ?, 0)
          ON CONFLICT DO UPDATE SET due = excluded.due, attempts = 0 WHERE ${condition}`,
-        ...[kind, key, Math.ceil(due)],
+        kind,
+        key,
+        Math.ceil(due),
       );
       // Once the caller's transaction has ended, yet before its writes are confirmed.
       if (isChanged) queueMicrotask(() => this.#arm());
@@ -58,7 +60,10 @@ export class Timers {
       `UPDATE timers SET due = ?1 + min(?2 << min(attempts, 16), ?3), attempts = attempts + 1
        WHERE rowid IN (SELECT rowid FROM timers WHERE due <= ?1 ORDER BY due LIMIT ?4)
        RETURNING kind, key`,
-      ...[now, FIRST_RETRY_MS, LAST_RETRY_MS, FIRED_AT_ONCE],
+      now,
+      FIRST_RETRY_MS,
+      LAST_RETRY_MS,
+      FIRED_AT_ONCE,
     );
     await Promise.all(due.map(({ kind, key }) => this.#fireOne(kind, key).catch(onError)));
     this.#arm();

@@ -85,7 +85,8 @@ export class RunData {
   }
 
   async #store(folder: string, value: unknown, recordTakes: number): Promise<Stored> {
-    const [name, text] = [`${folder}/${randomHex(8)}`, JSON.stringify(value)];
+    const name = `${folder}/${randomHex(8)}`;
+    const text = JSON.stringify(value);
     if (byteLength(text) <= recordTakes) return { name, text };
     await this.env.RUN_DATA.put(this.#key(name), text);
     return { name };

@@ -39,8 +39,9 @@ export async function findGraph(
 export async function withSchemas(repo: Repo, graph: Graph, commit: string | null): Promise<Graph> {
   if (!Object.values(graph.nodes).some(namesSchema)) return graph;
   const files = commit === null ? [] : await repo.objects.schemaFiles(commit);
-  if (!files)
+  if (!files) {
     throw Problem.invalid("commit-incomplete", "The commit's artefact schemas could not be read.");
+  }
   const catalog = new Catalog(parseOwnSchemas(files));
   const nodes = Object.entries(graph.nodes).map(([id, node]) => [
     id,

@@ -57,7 +57,13 @@ export async function startRun(
   const data = new RunData(env, repo, id);
   const checkpoint = await data.storeCheckpoint(run);
   const row = {
-    ...{ id, origin, executor, task_id, commit, tree, limits },
+    id,
+    origin,
+    executor,
+    task_id,
+    commit,
+    tree,
+    limits,
     name: graph.name,
     title: cutText(asText(input.task), MAX_TITLE_BYTES),
     threshold: typeof input.minimumScore === "number" ? input.minimumScore : undefined,
@@ -75,8 +81,9 @@ function builtInInput(given: State, threshold: number): State {
 }
 
 function assertNeedsNoTask({ nodes }: Graph): void {
-  if (!Object.values(nodes).some((node) => node.type === "verify" && node.check === "research"))
+  if (!Object.values(nodes).some((node) => node.type === "verify" && node.check === "research")) {
     return;
+  }
   throw Problem.invalid(
     "task-required",
     "This graph checks a task's research, so it needs task_id.",

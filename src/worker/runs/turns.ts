@@ -98,7 +98,11 @@ function changes(before: Run, run: Run): Omit<Turn["advance"], "id" | "taken"> {
     ended: run.history
       .slice(before.history.length)
       .map(({ id, nodeId, attempt, step, status, error }) => ({
-        ...{ attemptId: id, nodeId, attempt, step, status },
+        attemptId: id,
+        nodeId,
+        attempt,
+        step,
+        status,
         code: error?.code,
       })),
   };

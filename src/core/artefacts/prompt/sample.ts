@@ -43,8 +43,9 @@ function sampleOfAtom(atom: string): string {
   if (atom === ".") return "x";
   if (atom.startsWith("[^")) return "x";
   if (atom.startsWith("[0-9")) return "1";
-  if (atom.startsWith("["))
+  if (atom.startsWith("[")) {
     return atom[1] === "\\" ? sampleOfAtom(atom.slice(1, 3)) : atom.charAt(1);
+  }
   if (!atom.startsWith("\\")) return atom;
   const escaped = atom.charAt(1);
   return ESCAPES.get(escaped) ?? (/[a-z]/i.test(escaped) ? "x" : escaped);

@@ -95,7 +95,8 @@ function exactId(body: Body, line: Line, family: Family, search: Search): string
   const isHeading = line.kind === "heading";
   if (line.kind === "code" || (!isHeading && pattern.startsWith("^#"))) return undefined;
   const idIn = (text: string): string | undefined => search.capture(pattern, `${text}\n`, "m");
-  const [written, read] = [sourceOf(body, line), `${"#".repeat(line.level)} ${line.text}`];
+  const written = sourceOf(body, line);
+  const read = `${"#".repeat(line.level)} ${line.text}`;
   return idIn(written) ?? (isHeading && read !== written ? idIn(read) : undefined);
 }
 

@@ -119,7 +119,8 @@ function leadsOf(line: Line, rules: readonly FieldRule[]): { text: string; isBol
     text: `${text.slice(start, end)}:${text.slice(end, end + LEAD_LENGTH)}`,
     isBold: true,
   }));
-  if (bold[0]?.[0] !== 0 && rules.some(({ name }) => prose.includes(name)))
+  if (bold[0]?.[0] !== 0 && rules.some(({ name }) => prose.includes(name))) {
     leads.push({ text: text.slice(0, LEAD_LENGTH), isBold: false });
+  }
   return leads;
 }

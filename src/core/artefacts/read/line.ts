@@ -109,8 +109,9 @@ function labelOf(line: Line): Label | undefined {
 
   const [start, end] = line.bold[0] ?? [];
   if (start === undefined || end === undefined) return undefined;
-  if (start > 0 && !/^(\[[ xX]\])?[^\p{L}\p{N}~|]*$/u.test(line.text.slice(0, start)))
+  if (start > 0 && !/^(\[[ xX]\])?[^\p{L}\p{N}~|]*$/u.test(line.text.slice(0, start))) {
     return undefined;
+  }
   const label = /^([^:：~]+)[:：]/.exec(line.text.slice(start, end + 2));
   if (!label?.[1] || label[1].trimEnd().length > end - start) return undefined;
   return { name: label[1], value: line.text.slice(start + label[0].length).trim() };

@@ -37,10 +37,12 @@ export function* checkBlocks(
   const firstLines = new Map<string, number>();
   for (const block of blocks) {
     const { line, fields, span, flaw } = block;
-    const [name, path] = [shorten(block.id), blockPath(block)];
+    const name = shorten(block.id);
+    const path = blockPath(block);
     const fault = flaw ? flawFault(block, family) : headingFault(block, family);
-    if (fault && (isPlaced || flaw !== "misplaced"))
+    if (fault && (isPlaced || flaw !== "misplaced")) {
       yield { ...fault, path: `${path}.heading`, line };
+    }
 
     const id = foldId(block.id);
     const firstLine = family.unique_ids ? firstLines.get(id) : undefined;

@@ -90,7 +90,8 @@ export function contentFault(
 const TIME = /^[T ]([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)?$/i;
 
 function hasFormat(value: string, format: keyof typeof FORMATS): boolean {
-  const [date, time] = [value.slice(0, 10), value.slice(10)];
+  const date = value.slice(0, 10);
+  const time = value.slice(10);
   // `Date` rolls 30 February over into March, so the date has to survive a round trip.
   const isDate = new Date(date).toJSON()?.slice(0, 10) === date;
   return isDate && (format === "date" ? time === "" : TIME.test(time));

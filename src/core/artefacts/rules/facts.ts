@@ -61,7 +61,8 @@ export class Facts {
   }
 
   holds({ lhs, op, rhs }: Comparison, block?: Block): boolean | typeof UNKNOWN {
-    const [left, right] = [this.valueOf(lhs, block), this.valueOf(rhs, block)];
+    const left = this.valueOf(lhs, block);
+    const right = this.valueOf(rhs, block);
     if (left === UNKNOWN || right === UNKNOWN) return UNKNOWN;
     const isNumeric = typeof left === "number" || typeof right === "number";
     return isNumeric ? compare(asNumber(left), op, asNumber(right)) : compare(left, op, right);
@@ -93,8 +94,9 @@ export class Facts {
 
   #frontmatter(path: readonly [string, ...string[]]): unknown {
     const { frontmatter } = this.#artefact;
-    if (this.doubted.has(`frontmatter.${path[0]}`) || frontmatter.status === "invalid")
+    if (this.doubted.has(`frontmatter.${path[0]}`) || frontmatter.status === "invalid") {
       return UNKNOWN;
+    }
     let value: unknown = frontmatter.status === "ok" ? frontmatter.values : {};
     for (const key of path) {
       const canHold = isObject(value) || Array.isArray(value) || typeof value === "string";
@@ -128,6 +130,7 @@ function compare(left: unknown, op: Comparison["op"], right: unknown): boolean {
   if (op.startsWith("!")) return left !== right;
   if (typeof left !== typeof right || typeof left === "object") return false;
   // Texts are ordered too, which is right for ISO dates.
-  const [a, b] = [left as number, right as number];
+  const a = left as number;
+  const b = right as number;
   return { "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b }[op as "<" | "<=" | ">" | ">="];
 }

@@ -55,8 +55,9 @@ export function parseGraph(source: unknown, pointer = ""): Graph {
 }
 
 function readGraph(source: unknown): { graph?: Graph; diagnostics: Diagnostic[] } {
-  if (jsonBytes(source, MAX_GRAPH_BYTES) > MAX_GRAPH_BYTES)
+  if (jsonBytes(source, MAX_GRAPH_BYTES) > MAX_GRAPH_BYTES) {
     return tooLarge(formatBytes(MAX_GRAPH_BYTES));
+  }
   const outline = outlineOf(source);
   if (outline.nodes.size > MAX_GRAPH_NODES) return tooLarge(`${MAX_GRAPH_NODES} nodes`);
   if (outline.links.length > MAX_GRAPH_LINKS) return tooLarge(`${MAX_GRAPH_LINKS} edges and cases`);

@@ -56,8 +56,9 @@ function lineage(path: string): string[] {
 function reads(graph: Graph): [Place, string[]][] {
   const found: [Place, string[]][] = [[["result", "paths"], graph.result.paths ?? []]];
   for (const [id, node] of Object.entries(graph.nodes)) {
-    for (const [key, paths] of Object.entries(readsOf(node)))
+    for (const [key, paths] of Object.entries(readsOf(node))) {
       found.push([["nodes", id, key], paths]);
+    }
   }
   for (const [index, { cases }] of graph.routes.entries()) {
     for (const [position, { when }] of cases.entries()) {

@@ -87,8 +87,9 @@ function duplicateRoutes({ sources }: Outline): Diagnostic[] {
   for (const { ids, place } of sources) {
     const [id] = ids;
     if (place[0] !== "routes" || id === undefined) continue;
-    if (routed.has(id))
+    if (routed.has(id)) {
       found.push(errorAt(place, "duplicate-route", `"${id}" already has a route`));
+    }
     routed.add(id);
   }
   return found;

@@ -24,8 +24,9 @@ type Result = { output: unknown; writes: Write[] } | { failure: Failure };
 export function beginAttempt(run: Run, slot: Slot, now: number): RunError | undefined {
   const node = nodeOf(run.graph, slot.nodeId);
   const refusal = node.type === "agent" ? promptFailure(run, slot.nodeId, node) : undefined;
-  if (refusal?.endsRun)
+  if (refusal?.endsRun) {
     return { code: refusal.code, message: `${slot.nodeId}: ${refusal.message}` };
+  }
 
   const { backoffMs, backoffMultiplier } = node.retry;
   const retries = slot.attempts - slot.forgiven;
@@ -82,7 +83,8 @@ function takeReply(run: Run, slot: Slot, outcome: Extract<Outcome, { reply: stri
   const reading = readReply(node, reply, `${run.outputsUri}/${slot.open?.id}`);
   if ("failure" in reading) return reading;
 
-  const [output, path] = [reading.value, outputPath(nodeId, node)];
+  const output = reading.value;
+  const path = outputPath(nodeId, node);
   const writes = node.response.storeOutput ? [write(nodeId, path, output)] : [];
   const shared = capturedContext(node);
   if (shared) {

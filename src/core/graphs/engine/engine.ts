@@ -37,8 +37,9 @@ export function advance(before: Run, reports: readonly Report[], now: number): R
   const run = withReports(before, reports);
   while (run.status === "running") {
     const error = limitError(run) ?? (run.slots.length === 0 ? beginStep(run) : workStep(run, now));
-    if (error)
+    if (error) {
       return { ...run, status: "failed", error: { code: error.code, message: error.message } };
+    }
     if (run.slots.some((slot) => slot.open)) break;
   }
   return run;

@@ -20,7 +20,8 @@ export function linksOf(graph: Graph): Links {
   const routes = new Map(graph.routes.map((route) => [route.from, route]));
   const links: Links = { routes, edges: new Map(), barriers: [] };
   for (const edge of graph.edges) {
-    const [from, to] = [[...new Set(listOf(edge.from))], listOf(edge.to)];
+    const from = [...new Set(listOf(edge.from))];
+    const to = listOf(edge.to);
     const [source = ""] = from;
     if (from.length > 1) links.barriers.push({ from, to });
     else links.edges.set(source, [...listOf(links.edges.get(source)), ...to]);

@@ -76,7 +76,8 @@ function locate({ objects, tree }: Files, given: string): TreeEntry & { path: st
   const path = /^[./]?\/?$/.test(given) ? "" : repositoryPath(given.replace(/\/$/, ""));
   if (path === undefined) throw new ToolError("Give a path from the repository's root.");
   const entry = findEntry(objects, tree, path);
-  if (!entry)
+  if (!entry) {
     throw new ToolError(`${given} ${UNREADABLE[entry === null ? "absent" : "unavailable"]}.`);
+  }
   return { ...entry, path };
 }

@@ -31,7 +31,8 @@ export function* grep(files: Files, input: ToolInput<"grep">, sieve: Sieve): Pau
 
   const listing = new Listing();
   const all = filesUnder(files, path, glob).filter(({ kind }) => kind === "file");
-  let [matches, bytes] = [0, 0];
+  let matches = 0;
+  let bytes = 0;
   for (let start = 0; start < all.length; start += FILES_AT_ONCE) {
     if (all.length > FILES_AT_ONCE) yield;
     for (const file of sifted(all.slice(start, start + FILES_AT_ONCE))) {
@@ -51,8 +52,9 @@ export function* grep(files: Files, input: ToolInput<"grep">, sieve: Sieve): Pau
     const isMatch = lines.map((line) => mayMatch(line) && regex.test(line));
     let shown = 0;
     for (let index = isMatch.indexOf(true); index >= 0; index = isMatch.indexOf(true, index + 1)) {
-      if (++matches > limit)
+      if (++matches > limit) {
         listing.cut(`Cut at ${limit} matches. Raise limit, or narrow the search.`);
+      }
       if (listing.isCut) return;
       const last = Math.min(index + context, lines.length - 1);
       for (shown = Math.max(shown, index - context); shown <= last; shown++) {

@@ -46,7 +46,8 @@ export class Listing {
 export function listUpTo(limit: number, names: readonly string[], ifEmpty: string): string {
   const listing = new Listing();
   for (const name of names.slice(0, limit)) listing.add(name);
-  if (names.length > limit)
+  if (names.length > limit) {
     listing.cut(`Cut at ${limit} of ${names.length}. Raise limit for more.`);
+  }
   return listing.text(ifEmpty);
 }

@@ -76,10 +76,13 @@ function draftAgentsFiles(
   const drafts = new Map<string, Draft>();
   const atRoot: string[] = [];
   for (const [scope, rows] of byScope) {
-    if (scopeGlobs(scope).length === 0) atRoot.unshift(sections(rows, "##"));
-    else if (!folders.has(scope) || !isPlainPath(scope))
+    if (scopeGlobs(scope).length === 0) {
+      atRoot.unshift(sections(rows, "##"));
+    } else if (!folders.has(scope) || !isPlainPath(scope)) {
       atRoot.push(`## ${scopeHeading(scope)}\n\n${sections(rows, "###")}`);
-    else drafts.set(`${scope}/${AGENTS_FILE}`, { head: "", block: sections(rows, "##") });
+    } else {
+      drafts.set(`${scope}/${AGENTS_FILE}`, { head: "", block: sections(rows, "##") });
+    }
   }
   if (atRoot.length > 0) drafts.set(AGENTS_FILE, { head: "", block: atRoot.join("\n\n") });
   return drafts;
@@ -114,7 +117,8 @@ export function withBlock(path: string, text: string | undefined, draft?: Draft)
   const lines = (text ?? draft?.head ?? "").split(/\r?\n/);
   // An editor may have put a byte order mark before a marker, or spaces after it.
   const trimmed = lines.map((line) => line.trim());
-  const [start, end] = [trimmed.indexOf(BLOCK_START), trimmed.lastIndexOf(BLOCK_END)];
+  const start = trimmed.indexOf(BLOCK_START);
+  const end = trimmed.lastIndexOf(BLOCK_END);
   if (start === -1 && end === -1 && !draft) return text ?? "";
   if ((start === -1) !== (end === -1) || end < start) {
     const detail = `${path} has only one end of its proofhouse block. Remove or mend it.`;

@@ -84,7 +84,8 @@ export class NormalText {
 
   /** The lines that hold a span, cut at spaces when they are long. */
   excerpt(start: number, end: number): string {
-    const [first, last] = [this.#lineAround(start).start, this.#lineAround(end - 1).end];
+    const first = this.#lineAround(start).start;
+    const last = this.#lineAround(end - 1).end;
     const from = Math.max(first, start - EXCERPT_MARGIN);
     const to = Math.min(last, end + EXCERPT_MARGIN);
     let passage = this.slice(from, to);
@@ -112,7 +113,8 @@ function separatorBetween(previous: string, line: string): string {
 
 /** The index of the last number that does not exceed `limit`, or 0. */
 export function lastAtMost(ascending: readonly number[], limit: number): number {
-  let [low, high] = [0, ascending.length - 1];
+  let low = 0;
+  let high = ascending.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if ((ascending[middle] as number) <= limit) low = middle;

@@ -15,7 +15,9 @@ const MAX_JUDGED_OCCURRENCES = 500;
 const MAX_NEAR_PASSAGE = 300;
 
 /** Which fault to report when no occurrence verifies: the highest. */
-const [CUT, NEGATED_ELSEWHERE, NEGATED_HERE] = [1, 2, 3];
+const CUT = 1;
+const NEGATED_ELSEWHERE = 2;
+const NEGATED_HERE = 3;
 
 export interface QuoteMatch {
   code: "verified" | "wrong_line" | "negation_clipped" | "quote_too_short" | "quote_not_found";
@@ -99,8 +101,9 @@ function judge({ reading, start, end, line }: Candidate, isNear: boolean): Quote
     const hint = "The quote starts or ends inside a word, number or operator. Quote all of it.";
     return { code: "quote_not_found", hint, line, excerpt };
   }
-  if (isNear)
+  if (isNear) {
     return { code: "verified", hint: "", line, excerpt, match: reading.slice(start, end) };
+  }
   return { code: "wrong_line", hint: `The quote starts on line ${line}.`, line, excerpt };
 }
 

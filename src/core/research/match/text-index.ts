@@ -114,8 +114,9 @@ function scan(text: string, needle: string): number[] {
   const border = new Int32Array(needle.length);
   function advance(from: number, code: number): number {
     let matched = from;
-    while (matched > 0 && needle.charCodeAt(matched) !== code)
+    while (matched > 0 && needle.charCodeAt(matched) !== code) {
       matched = border[matched - 1] as number;
+    }
     return needle.charCodeAt(matched) === code ? matched + 1 : 0;
   }
   for (let at = 1; at < needle.length; at++) {

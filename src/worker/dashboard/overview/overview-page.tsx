@@ -86,7 +86,8 @@ function subjectOf({ task, commit, tree }: PastVerdict): string {
 }
 
 function VerdictRow(verdict: PastVerdict): Child {
-  const [page, subject] = [pageOf(verdict), subjectOf(verdict)];
+  const page = pageOf(verdict);
+  const subject = subjectOf(verdict);
   return (
     <Row
       title={page ? <Link to={page}>{subject}</Link> : subject}

@@ -61,13 +61,16 @@ export function arrowsOf(graph: Graph): Arrow[] {
 
   add(START, graph.entry, "next");
   for (const [from, to] of edges) add(from, to, "next");
-  for (const { from, to } of barriers) for (const id of from) add(id, to, "barrier");
+  for (const { from, to } of barriers) {
+    for (const id of from) add(id, to, "barrier");
+  }
   for (const [from, route] of routes) {
     for (const { when, to } of route.cases) add(from, to, "next", describe(when));
     add(from, route.default, "next", "otherwise");
   }
-  for (const [id, { onError }] of Object.entries(graph.nodes))
+  for (const [id, { onError }] of Object.entries(graph.nodes)) {
     add(id, onError.to, "error", "on error");
+  }
   return [...arrows.values()].filter(({ to }) => to !== END);
 }
 

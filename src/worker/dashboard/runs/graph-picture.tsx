@@ -19,10 +19,11 @@ export function GraphPicture({ run }: { run: RunDocument }): Child {
 function Picture({ run }: { run: RunDocument }): Child {
   const arrows = arrowsOf(run.graph);
   const drawing = layOut(Object.keys(run.graph.nodes), arrows);
-  if (!drawing)
+  if (!drawing) {
     return (
       <Empty command="proofhouse graph draw FILE">This graph is too large to draw here.</Empty>
     );
+  }
 
   const { width, height, boxes, lines } = drawing;
   const path = pathTaken(run);
@@ -33,7 +34,8 @@ function Picture({ run }: { run: RunDocument }): Child {
       <div class="graph" tabindex={0} role="group" aria-label="The run's graph">
         <svg
           viewBox={`0 0 ${width} ${height}`}
-          {...{ width, height }}
+          width={width}
+          height={height}
           role="img"
           aria-label={`Reached so far: ${reached}`}
         >
@@ -92,7 +94,7 @@ function NodeBox({ box, about, states }: { box: Box; about: string; states: Node
   return (
     <g class={`node ${shape}`} transform={`translate(${x - width / 2} ${y - height / 2})`}>
       <title>{`${about}, ${state ? `${state}, in ${plural(states.length, "step")}` : "not reached"}`}</title>
-      <rect {...{ width, height }} rx="6" />
+      <rect width={width} height={height} rx="6" />
       <use href={`#shape-${shape}`} x="9" y="8" width="14" height="14" />
       <text x="30" y="19">
         {label}

@@ -81,7 +81,13 @@ export function Input(props: FieldProps): Child {
   const { name, required, placeholder } = props;
   return (
     <Labelled {...props}>
-      <input {...{ name, required, placeholder }} value={useValue(props)} autocomplete="off" />
+      <input
+        name={name}
+        required={required}
+        placeholder={placeholder}
+        value={useValue(props)}
+        autocomplete="off"
+      />
     </Labelled>
   );
 }
@@ -91,7 +97,13 @@ export function SecretInput(props: FieldProps): Child {
   const { name, required, placeholder } = props;
   return (
     <Labelled {...props}>
-      <input {...{ name, required, placeholder }} type="password" autocomplete="new-password" />
+      <input
+        name={name}
+        required={required}
+        placeholder={placeholder}
+        type="password"
+        autocomplete="new-password"
+      />
     </Labelled>
   );
 }
@@ -100,7 +112,7 @@ export function TextArea(props: FieldProps): Child {
   const { name, required, placeholder } = props;
   return (
     <Labelled {...props}>
-      <textarea {...{ name, required, placeholder }} rows={3}>
+      <textarea name={name} required={required} placeholder={placeholder} rows={3}>
         {useValue(props)}
       </textarea>
     </Labelled>

@@ -20,8 +20,9 @@ export const researchTools = {
       operation: checkResearch,
       readOnly: true,
       async run(calls, { commit, files, ...body }) {
-        if (commit && files)
+        if (commit && files) {
           throw Problem.invalid("invalid-input", "Give commit or files, not both.");
+        }
         const verdict = commit
           ? calls.checkResearchAtCommit({ body: { ...body, commit } })
           : calls.checkResearch({ body: { ...body, files } });

@@ -54,7 +54,8 @@ export class DeliveryStore {
       `commit_id = ?1 AND subject IN (
          SELECT subject FROM deliveries, json_each(?2) WHERE commit_id = ?1 AND instr(job_names, value)
        )`,
-      ...[commit, JSON.stringify(jobs)],
+      commit,
+      JSON.stringify(jobs),
     );
   }
 
@@ -100,7 +101,13 @@ export class DeliveryStore {
     const mergedInto = (fact.kind === "pull-request" && fact.mergedInto) || null;
     db.run(
       "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?)",
-      ...[seq, digestOf(facts), fact.commit, subjectOf(fact), fact.at, jobNames, mergedInto],
+      seq,
+      digestOf(facts),
+      fact.commit,
+      subjectOf(fact),
+      fact.at,
+      jobNames,
+      mergedInto,
     );
     db.run("INSERT OR IGNORE INTO uncredited_commits VALUES (?1, ?1)", fact.commit);
   }

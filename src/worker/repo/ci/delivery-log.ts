@@ -33,7 +33,9 @@ export class DeliveryLog {
     const rows = this.#context.db.all<{ seq: number; commit_id: string | null }>(
       `SELECT seq, commit_id FROM deliveries WHERE seq < ? ${commit ? "AND commit_id = ?" : ""}
        ORDER BY seq DESC LIMIT ?`,
-      ...[seqBefore(cursor), ...(commit ? [commit] : []), limit + 1],
+      seqBefore(cursor),
+      ...(commit ? [commit] : []),
+      limit + 1,
     );
     const { items: ids, next_cursor } = toPage(rows, limit, ({ seq }) => seq);
     const commits = new Set(rows.flatMap(({ commit_id }) => commit_id ?? []));

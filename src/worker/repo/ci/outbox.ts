@@ -74,10 +74,13 @@ export class Outbox {
       this.#schedule(row, { due: limitedUntil });
       return undefined;
     }
-    const [ticket, attempts] = [randomHex(8), row.attempts + 1];
+    const ticket = randomHex(8);
+    const attempts = row.attempts + 1;
     this.#context.db.run(
       "UPDATE outbox SET state = 'running', ticket = ?, attempts = ?, again = 0 WHERE seq = ?",
-      ...[ticket, attempts, row.seq],
+      ticket,
+      attempts,
+      row.seq,
     );
     const lease = job.kind === "credit" ? CREDIT_LEASE_MS * attempts : FORGE_LEASE_MS;
     this.#timer.set(String(row.seq), Date.now() + lease);
@@ -98,7 +101,8 @@ export class Outbox {
   deadLetters({ cursor, limit }: PageRequest): Page<DeadLetter> {
     const rows = this.#context.db.all<Row>(
       `${SELECT} WHERE state = 'dead' AND seq < ? ORDER BY seq DESC LIMIT ?`,
-      ...[seqBefore(cursor), limit + 1],
+      seqBefore(cursor),
+      limit + 1,
     );
     return toPage(rows, limit, ({ kind, commit, attempts, error }) => ({
       kind,
@@ -149,7 +153,8 @@ export class Outbox {
   #schedule(row: Row, { due = Date.now(), attempts = row.attempts }): void {
     this.#context.db.run(
       "UPDATE outbox SET state = 'due', ticket = NULL, sends = 0, attempts = ? WHERE seq = ?",
-      ...[attempts, row.seq],
+      attempts,
+      row.seq,
     );
     this.#timer.set(String(row.seq), due);
   }

@@ -50,7 +50,8 @@ export class ApprovalStore {
   list({ cursor, limit }: PageRequest): Page<Approval> {
     const rows = this.#db.all<{ seq: number; document: string }>(
       "SELECT seq, document FROM approvals WHERE seq < ? ORDER BY seq DESC LIMIT ?",
-      ...[seqBefore(cursor), limit + 1],
+      seqBefore(cursor),
+      limit + 1,
     );
     return toPage(rows, limit, ({ document }) => JSON.parse(document));
   }

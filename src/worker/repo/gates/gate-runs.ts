@@ -78,7 +78,8 @@ export class GateRunStore {
     const rows = this.#db.all<{ commit_id: string; merge_id: string }>(
       `SELECT * FROM stand_ins WHERE commit_id = ?
        UNION ALL SELECT * FROM (SELECT * FROM stand_ins ORDER BY rowid DESC LIMIT ?) ORDER BY seq`,
-      ...[head, MAX_RECENT_STAND_INS],
+      head,
+      MAX_RECENT_STAND_INS,
     );
     return new Map(rows.map(({ commit_id, merge_id }) => [commit_id, merge_id]));
   }
@@ -106,7 +107,8 @@ export class GateRunStore {
        WHERE ${filters.map(([column]) => `${column} = ? AND `).join("")} seq < ?
        ORDER BY seq DESC LIMIT ?`,
       ...filters.map(([, value]) => value as string),
-      ...[seqBefore(cursor), limit + 1],
+      seqBefore(cursor),
+      limit + 1,
     );
     return toPage(rows, limit, toRun);
   }

@@ -51,7 +51,8 @@ export function runProjection(db: Database): Projection<GateRunEvents> {
 function withdraw(db: Database, commit: string, gate: string): void {
   const outcome = db.first<{ run_seq: number | null }>(
     "DELETE FROM ci_outcomes WHERE commit_id = ? AND gate = ? RETURNING run_seq",
-    ...[commit, gate],
+    commit,
+    gate,
   );
   if (outcome?.run_seq) db.run("UPDATE gate_runs SET replaced = 1 WHERE seq = ?", outcome.run_seq);
 }
@@ -69,13 +70,29 @@ function insertOutcome(
   const runSeq = awaited === null ? seq * RUNS_PER_EVENT + place : null;
   db.run(
     "INSERT INTO ci_outcomes VALUES (?, ?, ?, ?, ?, ?, ?)",
-    ...[commit, gate, inputs_hash, at, runSeq, awaited, JSON.stringify(outcome)],
+    commit,
+    gate,
+    inputs_hash,
+    at,
+    runSeq,
+    awaited,
+    JSON.stringify(outcome),
   );
   if (runSeq === null) return;
 
   const run: GateRun = {
-    ...{ id: String(runSeq), gate, inputs_hash, command, branch, url, tree, flaky },
-    ...{ head: commit, recorded_at: at, trust: "ci", session: "webhook" },
+    id: String(runSeq),
+    gate,
+    inputs_hash,
+    command,
+    branch,
+    url,
+    tree,
+    flaky,
+    head: commit,
+    recorded_at: at,
+    trust: "ci",
+    session: "webhook",
     exit: outcome.status === "pass" ? 0 : 1,
   };
   insertRun(db, run, new Date(outcome.received_at ?? at).toISOString());
@@ -86,19 +103,33 @@ function insertRun(db: Database, run: GateRun, receivedAt: string): void {
   const hasSeen = (result: number): boolean =>
     db.first(
       "SELECT 1 FROM gate_runs WHERE gate = ? AND inputs_hash = ? AND passed = ? LIMIT 1",
-      ...[run.gate, run.inputs_hash, result],
+      run.gate,
+      run.inputs_hash,
+      result,
     ) !== undefined;
   const turnsFlaky = !hasSeen(passed) && hasSeen(1 - passed);
 
   db.run(
     "INSERT INTO gate_runs VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
-    ...[Number(run.id), run.gate, run.inputs_hash, passed, run.trust, run.recorded_at, receivedAt],
-    ...[run.head, run.branch, run.task_id ?? null, JSON.stringify(run)],
+    Number(run.id),
+    run.gate,
+    run.inputs_hash,
+    passed,
+    run.trust,
+    run.recorded_at,
+    receivedAt,
+    run.head,
+    run.branch,
+    run.task_id ?? null,
+    JSON.stringify(run),
   );
   db.run(
     `INSERT INTO gate_totals (gate, runs, failures, flaky, last_run_at) VALUES (?1, 1, ?2, ?3, ?4)
      ON CONFLICT DO UPDATE SET runs = runs + 1, failures = failures + ?2, flaky = flaky + ?3,
        last_run_at = max(coalesce(last_run_at, ?4), ?4)`,
-    ...[run.gate, 1 - passed, Number(turnsFlaky), run.recorded_at],
+    run.gate,
+    1 - passed,
+    Number(turnsFlaky),
+    run.recorded_at,
   );
 }

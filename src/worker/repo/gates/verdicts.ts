@@ -30,13 +30,18 @@ export class VerdictStore {
       "verdict.given": ({ seq, at, actor, data }) => {
         db.run(
           "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)",
-          ...[seq, subjectOf(data), at, actor.name, JSON.stringify(data)],
+          seq,
+          subjectOf(data),
+          at,
+          actor.name,
+          JSON.stringify(data),
         );
         db.run(
           `INSERT INTO gate_totals (gate, passes, reused)
            SELECT value, 1, value IN (SELECT value FROM json_each(?2)) FROM json_each(?1) WHERE true
            ON CONFLICT DO UPDATE SET passes = passes + 1, reused = reused + excluded.reused`,
-          ...[JSON.stringify(data.passed), JSON.stringify(data.reused)],
+          JSON.stringify(data.passed),
+          JSON.stringify(data.reused),
         );
       },
     });
@@ -59,7 +64,9 @@ export class VerdictStore {
       `SELECT verdicts.seq, at, asker, summary, substr(tasks.document ->> 'task', 1, 200) AS task
        FROM verdicts LEFT JOIN tasks ON tasks.id = subject
        WHERE ${task ? "subject = ?3 AND" : ""} verdicts.seq < ?1 ORDER BY verdicts.seq DESC LIMIT ?2`,
-      ...[seqBefore(cursor), limit + 1, ...(task ? [task] : [])],
+      seqBefore(cursor),
+      limit + 1,
+      ...(task ? [task] : []),
     );
     return toPage(rows, limit, (row) => ({
       ...JSON.parse(row.summary),

@@ -84,7 +84,8 @@ export class LedgerStore {
   }
 
   #append(actor: Actor, text: Text): Addition {
-    const [id, kind] = [newId("lrn"), text.row.kind];
+    const id = newId("lrn");
+    const kind = text.row.kind;
     this.#journal.append("learning.added", actor, { id, kind }, JSON.stringify(text));
     const isActive = statusWhenLive(kind, isMaintainer(actor)) === "active";
     return { id, status: isActive ? "added" : "proposed" };

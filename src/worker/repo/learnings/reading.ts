@@ -48,13 +48,15 @@ export class LearningStore {
       `SELECT type, at, actor, content
        FROM learning_history JOIN events USING (seq) LEFT JOIN erasable_parts USING (seq)
        WHERE id = ? ORDER BY seq DESC LIMIT ?`,
-      ...[id, MAX_HISTORY_ENTRIES - 1],
+      id,
+      MAX_HISTORY_ENTRIES - 1,
     );
     const history = later.reverse().map(({ type, at, actor, content }): HistoryEntry => {
       const action = type.replace("learning.", "") as Action;
       const noteOf = (kind: Action): string | undefined =>
         (action === kind && content) || undefined;
-      const [why, source_task] = [noteOf("retracted"), noteOf("confirmed")];
+      const why = noteOf("retracted");
+      const source_task = noteOf("confirmed");
       return { action, at, by: JSON.parse(actor), why, source_task };
     });
     const added: HistoryEntry = { action: "added", at: learning.added_at, by: learning.author };

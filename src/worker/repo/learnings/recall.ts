@@ -89,7 +89,8 @@ export class RecallStore {
     const found = this.#db.all<{ number: number }>(
       `SELECT number FROM learnings WHERE ${condition}
        ORDER BY standing DESC, time DESC, number DESC LIMIT ?`,
-      ...[...bindings, count],
+      ...bindings,
+      count,
     );
     return found.map(({ number }) => number);
   }

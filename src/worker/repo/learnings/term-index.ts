@@ -49,7 +49,8 @@ export class TermIndex {
          WHERE learning_terms MATCH '"' || value || '"' || ?
          AND rowid <= CAST(? AS INTEGER)
        ) AS rows FROM json_each(?)`,
-      ...[rejectionsOnly ? ` AND "${REJECTION}"` : "", through],
+      rejectionsOnly ? ` AND "${REJECTION}"` : "",
+      through,
       JSON.stringify([...query.keys()]),
     );
     return matchRows(
@@ -68,7 +69,9 @@ export class TermIndex {
       const found = this.#db.all<{ place: number }>(
         `SELECT slice.key AS place FROM json_each(?) AS slice
          CROSS JOIN learnings ON number = slice.value WHERE ${condition} LIMIT ?`,
-        ...[JSON.stringify(order.slice(at, at + size)), ...bindings, count - places.length],
+        JSON.stringify(order.slice(at, at + size)),
+        ...bindings,
+        count - places.length,
       );
       for (const { place } of found) places.push(at + place);
       at += size;

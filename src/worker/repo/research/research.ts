@@ -48,8 +48,9 @@ export class ResearchStore {
     const { stores } = this.#context;
     stores.tasks.open(task);
     const row = findResearch(this.#context, task);
-    if (row && JSON.stringify(this.#sources(row)) === JSON.stringify(sources))
+    if (row && JSON.stringify(this.#sources(row)) === JSON.stringify(sources)) {
       return this.get(task);
+    }
     if (row && (row.origin === "trusted" || !isTrusted(actor))) {
       const detail = "This task's sources are frozen. A maintainer can add an answer to them.";
       throw Problem.conflict("sources-frozen", detail);
@@ -61,7 +62,8 @@ export class ResearchStore {
       );
     }
     const parts = this.#documents.put(actor, sources);
-    const [origin, standing] = [originOf(actor), standingAtStart(sources)];
+    const origin = originOf(actor);
+    const standing = standingAtStart(sources);
     this.#journal.append("research.registered", actor, { task, origin, standing, parts });
     return this.get(task);
   }

@@ -34,13 +34,20 @@ export function researchProjection({ db }: RecordContext): Projection<ResearchEv
       db.run(
         `INSERT OR REPLACE INTO research (task, registration, origin, sources, standing)
          VALUES (?, ?, ?, ?, ?)`,
-        ...[task, seq, origin, JSON.stringify(parts), JSON.stringify(standing)],
+        task,
+        seq,
+        origin,
+        JSON.stringify(parts),
+        JSON.stringify(standing),
       );
     },
     "research.judged": ({ data: { task, standing, spent, parts } }) => {
       db.run(
         "UPDATE research SET standing = ?, spent = ?, latest = ? WHERE task = ?",
-        ...[JSON.stringify(standing), spent, JSON.stringify(parts), task],
+        JSON.stringify(standing),
+        spent,
+        JSON.stringify(parts),
+        task,
       );
     },
     "research.answered": ({ seq, actor, data: { task, gap } }) => {
@@ -65,7 +72,8 @@ export function eachSpent({ db }: RecordContext, before: number): Iterable<Spent
   return db.each(
     `SELECT task, registration AS seq, latest FROM research
      WHERE spent >= ? AND registration < ? ORDER BY registration DESC`,
-    ...[MAX_ATTEMPTS, before],
+    MAX_ATTEMPTS,
+    before,
   );
 }
 

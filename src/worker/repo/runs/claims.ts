@@ -40,7 +40,8 @@ export class ClaimStore {
   /** Whether a node is ready before `deadline`. A run that is not running answers at once. */
   async whenReady(id: string, readOnly: boolean, deadline: number): Promise<boolean> {
     for (;;) {
-      const [run, now] = [this.#parts.tables.get(id), Date.now()];
+      const run = this.#parts.tables.get(id);
+      const now = Date.now();
       const soonest = Math.min(...unclaimed(run, readOnly).map(({ readyAt }) => readyAt));
       if (soonest <= now) return true;
       if (run.status !== "running" || run.executor === "hosted" || now >= deadline) return false;

@@ -58,8 +58,9 @@ export function runProjection(tables: RunTables): Projection<RunEvents> {
       if (hasEnded(run.status)) run.open = [];
       run.ended_at = hasEnded(run.status) ? (run.ended_at ?? event.at) : null;
       run.changedAt = Date.parse(event.at);
-      for (const item of progress)
+      for (const item of progress) {
         tables.addEvent(run.id, { id: ++run.events, at: event.at, ...item });
+      }
       tables.update(run);
     };
   }

@@ -50,7 +50,8 @@ export class RunStore {
     const { tables, changes } = this.#parts;
     const before = tables.get(id);
     if (before.events <= after && !hasEnded(before.status)) await changes.next(id, ms);
-    const [run, events] = [tables.get(id), tables.eventsAfter(id, after)];
+    const run = tables.get(id);
+    const events = tables.eventsAfter(id, after);
     return { events, more: !hasEnded(run.status) || after + events.length < run.events };
   }
 
@@ -60,9 +61,11 @@ export class RunStore {
 
   cancel(actor: Actor, id: string): RunSummary {
     const { status } = this.get(id);
-    if (!hasEnded(status)) this.#parts.journal.append("run.stopped", actor, { id });
-    else if (status !== "cancelled")
+    if (!hasEnded(status)) {
+      this.#parts.journal.append("run.stopped", actor, { id });
+    } else if (status !== "cancelled") {
       throw Problem.conflict("run-ended", `The run has already ${status}.`);
+    }
     return runSummarySchema.parse(this.get(id));
   }
 

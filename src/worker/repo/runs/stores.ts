@@ -19,7 +19,8 @@ export interface RunStores {
 export function createRunStores(context: RecordContext): RunStores {
   const tables = new RunTables(context.db, context.log);
   const journal = context.log.journal<RunEvents>(runProjection(tables));
-  const [changes, workflows] = [new Changes(), new Workflows(context)];
+  const changes = new Changes();
+  const workflows = new Workflows(context);
   const watchdog = new Watchdog(context.timers, tables, journal, workflows);
 
   function changed({ data }: Logged<{ id: string }>): RunRow {

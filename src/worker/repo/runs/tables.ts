@@ -51,7 +51,9 @@ export class RunTables {
       `SELECT seq, document FROM runs
        WHERE ${filters.map(([column]) => `${column} = ? AND `).join("")} seq < ?
        ORDER BY seq DESC LIMIT ?`,
-      ...[...filters.map(([, value = null]) => value), before, limit],
+      ...filters.map(([, value = null]) => value),
+      before,
+      limit,
     );
     return rows.map(({ seq, document }) => ({ seq, run: JSON.parse(document) }));
   }

@@ -90,8 +90,9 @@ export class TurnStore {
   }
 
   fail(driver: Driver, error: RunError): void {
-    if (this.#live(driver))
+    if (this.#live(driver)) {
       this.#parts.journal.append("run.stopped", SERVICE, { id: driver.id, error });
+    }
   }
 
   /** Unless the run was stopped, or another took the same turn, meanwhile. */

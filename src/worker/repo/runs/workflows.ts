@@ -16,7 +16,8 @@ export class Workflows {
 
   /** Notes the event that a Workflow will wait for next, or that it has ended. */
   expect(run: Pick<RunRow, "id" | "generation">, eventType: string | undefined): void {
-    const [{ db }, instance] = [this.#context, this.#instance(run)];
+    const { db } = this.#context;
+    const instance = this.#instance(run);
     if (eventType) db.run("INSERT OR REPLACE INTO run_waits VALUES (?, ?)", instance, eventType);
     else {
       db.run("DELETE FROM run_waits WHERE instance = ?", instance);
@@ -37,7 +38,8 @@ export class Workflows {
   }
 
   async start(run: RunRow): Promise<void> {
-    const [{ env, repo }, id] = [this.#context, this.#instance(run)];
+    const { env, repo } = this.#context;
+    const id = this.#instance(run);
     const params: RunParams = { repo, id: run.id, generation: run.generation };
     this.#handles.set(id, await env.RUNS.create({ id, params }));
   }

@@ -28,7 +28,12 @@ export class ObligationRunStore {
         for (const { obligation, hash } of covers) {
           context.db.run(
             "INSERT OR REPLACE INTO obligation_runs VALUES (?, ?, ?, ?, ?, ?)",
-            ...[task_id, obligation, hash, seq, command, exit],
+            task_id,
+            obligation,
+            hash,
+            seq,
+            command,
+            exit,
           );
         }
       },

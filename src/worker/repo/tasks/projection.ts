@@ -23,7 +23,9 @@ export function taskProjection(db: Database): Projection<TaskEvents> {
   function patch(id: string, fields: { [Key in keyof Task]?: Task[Key] | null }): void {
     db.run(
       "UPDATE tasks SET outcome = coalesce(?, outcome), document = json_patch(document, ?) WHERE id = ?",
-      ...[fields.outcome ?? null, JSON.stringify(fields), id],
+      fields.outcome ?? null,
+      JSON.stringify(fields),
+      id,
     );
   }
 
@@ -32,7 +34,10 @@ export function taskProjection(db: Database): Projection<TaskEvents> {
       const task: Task = { ...data, outcome: "active", started_at: at, started_by: actor.name };
       db.run(
         "INSERT INTO tasks (seq, id, outcome, document) VALUES (?, ?, ?, ?)",
-        ...[seq, task.id, task.outcome, JSON.stringify(task)],
+        seq,
+        task.id,
+        task.outcome,
+        JSON.stringify(task),
       );
     },
     "task.snapshot": ({ data }) => {
@@ -46,7 +51,9 @@ export function taskProjection(db: Database): Projection<TaskEvents> {
       patch(id, { outcome, note, verified, finished_at: at, left_unverified: null });
       db.run(
         "UPDATE tasks SET finish_seq = ?, finish_record = ? WHERE id = ?",
-        ...[seq, JSON.stringify(record), id],
+        seq,
+        JSON.stringify(record),
+        id,
       );
     },
   };

@@ -44,7 +44,9 @@ export class TaskStore {
     const rows = this.#db.all<{ seq: number; document: string }>(
       `SELECT seq, document FROM tasks WHERE ${outcome ? "outcome = ?3 AND" : ""} seq < ?1
        ORDER BY seq DESC LIMIT ?2`,
-      ...[seqBefore(cursor), limit + 1, ...(outcome ? [outcome] : [])],
+      seqBefore(cursor),
+      limit + 1,
+      ...(outcome ? [outcome] : []),
     );
     return toPage(rows, limit, ({ document }) => JSON.parse(document));
   }

@@ -95,7 +95,11 @@ function usageOf(
   const { cacheReadTokens = 0, cacheWriteTokens = 0 } = inputTokenDetails;
   const usage = {
     inputTokens: Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens),
-    ...{ outputTokens, cacheReadTokens, cacheWriteTokens, turns: 1, costUsd: 0 },
+    outputTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    turns: 1,
+    costUsd: 0,
   };
   return { ...usage, costUsd: costOf(usage, price) };
 }

@@ -13,10 +13,12 @@ export async function answerTools(
   requested: readonly RequestedTool[],
 ): Promise<ModelMessage> {
   async function answer({ toolName: name, input }: RequestedTool, index: number): Promise<string> {
-    if (!isReadTool(name) || !allowed.includes(name))
+    if (!isReadTool(name) || !allowed.includes(name)) {
       return "Error: you have no tool of that name.";
-    if (index >= MAX_TOOL_CALLS_A_TURN)
+    }
+    if (index >= MAX_TOOL_CALLS_A_TURN) {
       return `Error: call at most ${MAX_TOOL_CALLS_A_TURN} tools at once.`;
+    }
     return repo.objects.callTool({ tree, name, input });
   }
   const results = requested.map(async (call, index) => ({
