@@ -1,39 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import { sign } from "@octokit/webhooks-methods";
-import { objectId } from "../src/core/git/object.ts";
-import { Hooked, SECRET } from "../test/support/webhooks.ts";
+import { Hooked } from "../test/support/webhooks.ts";
 import type { Bench } from "./support/bench.ts";
+import { deliver } from "./support/deliver.ts";
 import { elapsedMs, percentile, throughput } from "./support/timing.ts";
 
 const REPOSITORIES = 20;
 const CONNECTIONS = 64;
 const DURATION_MS = 60_000;
 const WARM_UP_MS = 10_000;
-const UPLOAD = { files: 4000, bytesEach: 8000 };
 
 export default async function load(bench: Bench): Promise<void> {
   const repos: Hooked[] = [];
   while (repos.length < REPOSITORIES) repos.push(await Hooked.create({ url: bench.url }));
-  await mixedLoad(bench, repos);
-  await webhookBehindUpload(bench, await Hooked.create({ url: bench.url }));
-}
 
-let serial = 0;
-
-async function deliver(bench: Bench, repo: Hooked): Promise<unknown> {
-  const [event, payload] = repo.job("test", null, {
-    id: ++serial,
-    run_id: serial,
-    head_sha: "a".repeat(40),
-  });
-  const body = JSON.stringify(payload);
-  const headers = { "x-github-event": event, "x-hub-signature-256": await sign(SECRET, body) };
-  return bench.request(undefined, `POST /v1/webhooks/github/${repo.team.repo}`, body, headers);
-}
-
-async function mixedLoad(bench: Bench, repos: Hooked[]): Promise<void> {
+  let serial = 0;
   const requests: ((repo: Hooked) => Promise<unknown>)[] = [
     ({ team }) =>
       bench.request(team.agent, "POST R/learnings", {
@@ -96,33 +76,4 @@ function workerdMegabytes({ serverPid }: Bench): number {
   const processes = execFileSync("ps", ["-A", "-o", "ppid=,rss=,comm="], { encoding: "utf8" });
   const [, kilobytes] = new RegExp(`^ *${serverPid} +(\\d+) .*workerd`, "m").exec(processes) ?? [];
   return Number(kilobytes) / 1024;
-}
-
-async function webhookBehindUpload(bench: Bench, repo: Hooked): Promise<void> {
-  const blobs = Array.from({ length: UPLOAD.files }, () => {
-    const data = Buffer.from(randomBytes(UPLOAD.bytesEach / 2).toString("hex"));
-    return { id: objectId("blob", data), type: "blob" as const, data };
-  });
-  async function deliveriesDuring(work: Promise<unknown>): Promise<number[]> {
-    let isDone = false;
-    const done = work.finally(() => {
-      isDone = true;
-    });
-    const times: number[] = [];
-    for (; !isDone; await sleep(5)) times.push(await elapsedMs(() => deliver(bench, repo)));
-    await done;
-    return times;
-  }
-
-  const idle = await deliveriesDuring(sleep(2000));
-  const busy = await deliveriesDuring(repo.team.agent.client.upload(blobs));
-  const alone = percentile(idle, 0.9);
-  const behind = percentile(busy, 0.9);
-  const detail = `${behind.toFixed(1)} ms, ${alone.toFixed(1)} ms; slowest ${Math.max(...busy).toFixed(0)} ms`;
-  bench.report(
-    "a webhook's p90 during a 32 MB upload / alone",
-    behind / alone,
-    { atMost: 3 },
-    detail,
-  );
 }

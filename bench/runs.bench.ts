@@ -1,13 +1,12 @@
-import { Checkout } from "../test/support/checkout.ts";
 import { agent, graphOf } from "../test/support/graphs.ts";
 import { MockModel, toolAnswers, toolCall } from "../test/support/model.ts";
 import type { Member, Team } from "../test/support/team.ts";
+import { pushSources, runWithTools } from "./grep-fixture.ts";
 import type { Bench } from "./support/bench.ts";
 import { elapsedMs, medians, percentile } from "./support/timing.ts";
 
 const NODES = 20;
 const CONCURRENT_RUNS = 50;
-const FILES = 5000;
 
 export default async function runs(bench: Bench): Promise<void> {
   const team = await bench.team();
@@ -53,12 +52,7 @@ async function runChain(bench: Bench, member: Member): Promise<boolean> {
 
 /** Times the tool as a model meets it: between two of its calls, less that gap for a bare `ls`. */
 async function grep(bench: Bench, team: Team): Promise<void> {
-  const checkout = Checkout.create(
-    Object.fromEntries(Array.from({ length: FILES }, (_, index) => sourceFile(index))),
-  );
-  checkout.git("gc", "--quiet");
-  await team.maintainer.cli(checkout, ["push"]);
-
+  const checkout = await pushSources(team);
   const searches = [
     { name: "a literal", pattern: "needleInHaystack", flag: "-F", atMost: 2 },
     { name: "a regex", pattern: "need[a-z]+In(Hay|Straw)stack *=", flag: "-E", atMost: 10 },
@@ -87,10 +81,7 @@ async function grep(bench: Bench, team: Team): Promise<void> {
         ? { content: "Done" }
         : { toolCalls: calls.slice(turn % 2, (turn % 2) + 1) };
     });
-    await team.maintainer.http("PATCH R/settings", { model: model.settings() });
-    const graph = graphOf({ a: agent({ tools: ["ls", "grep"] }) });
-    const { id } = await team.agent.client.startRun({ body: { graph, executor: "hosted" } });
-    await bench.request(team.agent, `GET R/runs/${id}/events`);
+    await runWithTools(bench, team, model);
 
     const [bare = 0, whole = 0, theirs = 0] = [...gaps, git].map((times) => percentile(times, 0.5));
     const detail = `${(whole - bare).toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
@@ -101,16 +92,4 @@ async function grep(bench: Bench, team: Team): Promise<void> {
       detail,
     );
   }
-}
-
-/** About 4 KB of code. One file in five hundred holds what the searches look for. */
-function sourceFile(index: number): [string, string] {
-  const functions = Array.from(
-    { length: 30 },
-    (_, line) =>
-      `export function step${index}x${line}(order: Order): number {\n  const total = order.items.length * ${(index * line) % 997};\n  return total + order.shipping;\n}\n`,
-  );
-  const needle =
-    index % 500 === 0 ? "const needleInHaystack = CODE42;\nfunction rare_123456() {}\n" : "";
-  return [`m${index % 50}/f${index}.ts`, functions.join("\n") + needle];
 }
