@@ -1,4 +1,4 @@
--- A run's status and where its checkpoint is. Its state and every text are in R2.
+-- A run's status and where its checkpoint is. Its state and texts are beside the log or in R2.
 CREATE TABLE runs (
   id TEXT PRIMARY KEY,
   seq INTEGER NOT NULL UNIQUE,
