@@ -14,6 +14,8 @@ describe.each(formats)("%s", (format) => {
   const file = (name) => resolve("test/fixtures", format, name);
   const { repo, token, subjects, answers } = JSON.parse(
     readFileSync(file("expected.json"), "utf8"),
+    // Advice is worked out afresh for each answer, and a later release may give better.
+    (key, value) => (key === "remediation" ? undefined : value),
   );
 
   async function expectWhole(member) {

@@ -69,7 +69,7 @@ gates:
   expect([...first.items, ...rest.json().items].reverse()).toEqual(log);
 
   const shown = await ci.team.agent.cli(ci.checkout, ["webhook", "deliveries", "--commit", "HEAD"]);
-  expect(shown.stdout).toMatch(/workflow_job +\w{12} +ignored +job `Test` matches no gate/);
+  expect(shown.stdout).toMatch(/workflow_job +\w{8} +ignored +job `Test` matches no gate/);
   expect(shown.stdout).not.toContain("ping");
 });
 

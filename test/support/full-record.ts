@@ -35,6 +35,8 @@ export interface Subjects {
   activeTask: string;
   /** It waits for a person's answer. */
   run: string;
+  /** Its reply is too long for the record, and is in R2. */
+  longRun: string;
 }
 
 export async function fillRecord(options: { url?: string; repo?: string } = {}) {
@@ -77,7 +79,11 @@ export async function fillRecord(options: { url?: string; repo?: string } = {}) 
 
   const run = await start(agent, GRAPH, { interactive: true, task_id: activeTask });
   await work(agent, run, () => "Take ten percent off.");
-  return { team: hooked.team, subjects: { commit: hooked.head, finishedTask, activeTask, run } };
+  const longRun = await start(agent, GRAPH, { interactive: true });
+  await work(agent, longRun, () => "Take ten percent off. ".repeat(400));
+  await finishRun(agent, longRun);
+  const subjects = { commit: hooked.head, finishedTask, activeTask, run, longRun };
+  return { team: hooked.team, subjects };
 }
 
 export async function finishRun(member: Member, id: string) {
@@ -92,7 +98,7 @@ export async function finishRun(member: Member, id: string) {
 /** Asking leaves no trace on the record. */
 export async function answersOf(
   { client }: Member,
-  { commit, finishedTask, activeTask, run }: Subjects,
+  { commit, finishedTask, activeTask, run, longRun }: Subjects,
 ) {
   const answers = {
     tip: (await client.getRepo()).trusted_tip,
@@ -106,6 +112,7 @@ export async function answersOf(
     brief: await client.briefLearnings({ body: { task: "round the cents", commit } }),
     receipt: await client.getReceipt({ params: { id: finishedTask } }),
     run: await client.getRun({ params: { id: run } }),
+    longRun: await client.getRun({ params: { id: longRun } }),
   };
   return JSON.parse(
     JSON.stringify(answers, (key, value) => (key === "evaluated_at" ? undefined : value)),

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, it } from "vitest";
 import { MAX_TOOL_CALLS_A_TURN } from "../../../src/core/graphs/limits.ts";
+import { MIB } from "../../../src/core/limits.ts";
 import { Checkout } from "../../support/checkout.ts";
 import { agent, graphOf } from "../../support/graphs.ts";
 import {
@@ -155,6 +156,19 @@ describe("a hosted run", () => {
     });
     const { history } = await run(graphOf({ a: reader() }));
     expect(history[0]?.output).toBe("src/ Error: call at most 32 tools at once.");
+  });
+
+  it.each([
+    [4, "completed", undefined],
+    [5, "failed", "CONTEXT_OVERFLOW"],
+  ])("with %i turns of nearly 1 MiB in its conversation is %s", async (turns, status, code) => {
+    await using _ = await serve((request) =>
+      toolAnswers(request).length < turns
+        ? { content: "x".repeat(MIB - 1000), toolCalls: [toolCall("ls", {})], usage: tokens(1, 1) }
+        : { content: "Done", usage: tokens(1, 1) },
+    );
+    const ended = await run(graphOf({ a: reader() }));
+    expect([ended.status, ended.error?.code]).toEqual([status, code]);
   });
 
   it("lets one node go on while another's call hangs, until that times out", async () => {

@@ -154,15 +154,8 @@ function familyRules(family: Family): string[] {
   return rules.filter((rule) => typeof rule === "string" && rule !== "") as string[];
 }
 
-function patternRule({
-  pattern,
-  flags,
-  min,
-  max,
-  forbidden,
-  prose_only,
-  message,
-}: BodyPattern): string {
+function patternRule(rule: BodyPattern): string {
+  const { pattern, flags, min, max, forbidden, prose_only, message } = rule;
   const bounds = [
     min && `match at least ${plural(min, "time")}`,
     max !== undefined && `match at most ${plural(max, "time")}`,

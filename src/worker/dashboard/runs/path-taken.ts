@@ -15,14 +15,8 @@ export function stateOf(graph: Graph, { nodeId, status, output }: HistoryEntry):
   return saidNo ? "refused" : status;
 }
 
-export function pathTaken({
-  graph,
-  history,
-  open,
-  interrupt,
-  step,
-  status,
-}: RunDocument): PathTaken {
+export function pathTaken(run: RunDocument): PathTaken {
+  const { graph, history, open, interrupt, step, status } = run;
   const path: PathTaken = new Map();
   function note(node: string, at: number, state: NodeState): void {
     path.set(node, (path.get(node) ?? new Map()).set(at, state));

@@ -67,14 +67,8 @@ interface RowProps {
   aside?: Child;
 }
 
-export function Row({
-  id,
-  status,
-  title,
-  meta,
-  aside,
-  children,
-}: PropsWithChildren<RowProps>): Child {
+export function Row(props: PropsWithChildren<RowProps>): Child {
+  const { id, status, title, meta, aside, children } = props;
   return (
     <li id={id} class="row">
       {status && <div class="row-status">{status}</div>}

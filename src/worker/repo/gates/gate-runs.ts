@@ -1,7 +1,7 @@
 import type { Page } from "../../../api/paging.ts";
 import { type Actor, SERVICE } from "../../../core/actor.ts";
 import type { GateTotals } from "../../../core/gates/history.ts";
-import type { CiOutcome, GateRun } from "../../../core/gates/run.ts";
+import type { GateRun } from "../../../core/gates/run.ts";
 import { MAX_RECENT_STAND_INS, type StandIns } from "../../../core/gates/stand-in.ts";
 import type { Snapshot } from "../../../core/git/schemas.ts";
 import { Problem } from "../../../core/problem.ts";
@@ -44,15 +44,7 @@ export class GateRunStore {
   }
 
   /** Replaces all that webhooks said of a commit. A gate that is left out has no outcome. */
-  report({
-    commit,
-    tree,
-    outcomes,
-  }: {
-    commit: string;
-    tree: string;
-    outcomes: CiOutcome[];
-  }): void {
+  report({ commit, tree, outcomes }: Omit<GateRunEvents["gate.reported"], "withdrawn">): void {
     const rows = this.#db.all<{ gate: string; document: string }>(
       "SELECT gate, document FROM ci_outcomes WHERE commit_id = ?",
       commit,
@@ -95,12 +87,8 @@ export class GateRunStore {
     return { ...toRun(row), output };
   }
 
-  list({
-    gate,
-    task,
-    cursor,
-    limit,
-  }: PageRequest & { gate?: string; task?: string }): Page<GateRun> {
+  list(request: PageRequest & { gate?: string; task?: string }): Page<GateRun> {
+    const { gate, task, cursor, limit } = request;
     const filters = Object.entries({ gate, task_id: task }).filter(([, value]) => value);
     const rows = this.#db.all<RunRow>(
       `SELECT seq, replaced, document FROM gate_runs
