@@ -3,6 +3,7 @@ import type { Miniflare } from "miniflare";
 import { usageError } from "../exit.ts";
 import { HOST } from "./address.ts";
 import { OPTIONAL_PARTS_MISSING } from "./pinned-node.ts";
+import { relayLog, tuneRuntime } from "./runtime.ts";
 import { workerOptions } from "./worker-options.ts";
 
 export interface LocalService {
@@ -42,6 +43,7 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
       ? { RATE_LIMIT: { namespace_id: "1", simple: { limit: rateLimit, period: 60 as const } } }
       : undefined,
   };
+  tuneRuntime();
   const miniflare = new Miniflare({
     ...convertV4MiniflareOptions({ workers: [worker] }),
     host: HOST,
@@ -51,6 +53,7 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
     telemetry: { enabled: false },
     enableDevRegistry: false,
     logRequests: false,
+    handleStructuredLogs: relayLog,
   });
   await miniflare.ready.catch(async (error: Error & { code?: string }) => {
     await miniflare.dispose().catch(() => {});

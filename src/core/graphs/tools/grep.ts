@@ -9,7 +9,7 @@ import { Listing } from "./listing.ts";
 const MAX_LINE_CHARS = 500;
 /** The work between two pauses: each is a few milliseconds' worth. */
 const FILES_AT_ONCE = 400;
-const BYTES_AT_ONCE = 128 * KIB;
+const BYTES_AT_ONCE = 64 * KIB;
 const SYNTAX = /[\\^$.*+?()[\]{}|]/g;
 
 /**

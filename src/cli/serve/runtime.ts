@@ -1,0 +1,24 @@
+/**
+ * Miniflare plays each Cloudflare service in an isolate of its own, about eighteen in all, and V8
+ * lets every one hoard garbage as if it had the machine to itself. These have them collect early.
+ */
+const V8_FLAGS = [
+  "--max-semi-space-size=2",
+  "--initial-old-space-size=4",
+  "--heap-growing-percent=30",
+];
+
+/** What workerd says whenever it is given a V8 flag. It costs a fifth of a second at start. */
+const FLAGS_NOTICE = "bootstrap compile cache failed its compatibility check";
+
+/** Miniflare takes flags only from the environment. Any that are there already win. */
+export function tuneRuntime(): void {
+  const given = process.env.MINIFLARE_WORKERD_V8_FLAGS || [];
+  process.env.MINIFLARE_WORKERD_V8_FLAGS = V8_FLAGS.concat(given).join(" ");
+}
+
+export function relayLog({ level, message }: { level: string; message: string }): void {
+  if (message.includes(FLAGS_NOTICE)) return;
+  if (level === "error" || level === "warn") console.error(message);
+  else console.log(message);
+}
