@@ -54,10 +54,14 @@ export function hasSection({ body, elements }: Artefact, { section, tag }: Famil
   return elements.some(({ name, parent, end }) => name === section && !parent && end !== undefined);
 }
 
-/** Whether any rule looks at what the paragraphs say, and not only at headings or the source. */
-function readsText({ body = {} }: ArtefactSchema): boolean {
-  const judgesContent = body.sections?.some((rule) => rule.forbid_placeholder || rule.forbid_none);
-  return Boolean(body.blocks || body.fields || judgesContent);
+/** Whether any rule looks at what the paragraphs say. What stands in tags is read from the source. */
+function readsText(schema: ArtefactSchema): boolean {
+  const { fields, sections = [] } = schema.body ?? {};
+  return (
+    fields !== undefined ||
+    sections.some((rule) => !rule.tag && (rule.forbid_placeholder || rule.forbid_none)) ||
+    familiesOf(schema).some((family) => !family.tag || family.near_pattern || family.only_blocks)
+  );
 }
 
 function tagsOf(schema: ArtefactSchema): Set<string> {

@@ -23,6 +23,7 @@ export interface Span {
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** Text with no markup, as most headings are, reads as it is written. */
 const PLAIN = /^[A-Za-z0-9 .,:;/()-]*$/;
+const HEADING_OR_COMMENT = /<h[1-6]|<!--/i;
 const CODE_SPAN = /`+[^`\n]*`+/g;
 
 export function withoutComments(text: string): string {
@@ -109,8 +110,7 @@ class BodyReader {
 
   #readInline(content: string, place: Place, end: number, meta?: BlockToken["meta"]): void {
     const level = meta?.headingLevel ?? 0;
-    // HTML may hold a heading or a comment.
-    if (!this.#readsText && level === 0 && !content.includes("<")) {
+    if (!this.#readsText && level === 0 && !HEADING_OR_COMMENT.test(content)) {
       this.lines.push(newLine("text", place, content));
       return;
     }
