@@ -68,16 +68,18 @@ async function tenTimes(bench: Bench): Promise<void> {
       ),
   };
   for (const [name, make] of Object.entries(inputs)) {
-    const checkOf = (content: string) => (): void => {
-      if (!checkArtefact(content, catalog.named(name)).ok) throw new Error(`The ${name} fails`);
+    const checksOf = (contents: string[]) => (): void => {
+      for (const content of contents) {
+        if (!checkArtefact(content, catalog.named(name)).ok) throw new Error(`The ${name} fails`);
+      }
     };
-    const ms = await medians({ small: checkOf(make(200)), large: checkOf(make(2000)) }, 15);
-    const detail = `${ms.small.toFixed(0)} ms, then ${ms.large.toFixed(0)} ms`;
-    bench.report(
-      `a ${name} of 2,000 blocks / one of 200`,
-      ms.large / ms.small,
-      { atMost: 12 },
-      detail,
+    // Ten at a time: the median of single small checks is one in which no garbage was collected.
+    const { tenSmall, large } = await medians(
+      { tenSmall: checksOf(Array(10).fill(make(200))), large: checksOf([make(2000)]) },
+      15,
     );
+    const small = tenSmall / 10;
+    const detail = `${small.toFixed(0)} ms, then ${large.toFixed(0)} ms`;
+    bench.report(`a ${name} of 2,000 blocks / one of 200`, large / small, { atMost: 12 }, detail);
   }
 }
