@@ -103,10 +103,10 @@ function render({ findings, statement }: Verification): string[] {
   const { task, verified, gates } = statement.predicate;
   const rows = gates
     .filter(({ required }) => required)
-    .map(({ id, status, evidence }) => [
+    .map(({ id, status, trust = "", evidence }) => [
       id,
       status,
-      evidence ? `${evidence.trust} run by ${evidence.session}` : "",
+      evidence ? `${evidence.trust} run by ${evidence.session}` : trust,
     ]);
   return [
     `The receipt holds: these files completed "${oneLine(task.task)}", ${verified ? "verified" : "unverified"}.`,
