@@ -90,8 +90,10 @@ async function* linesOf(path: string): AsyncGenerator<string> {
   }
 }
 
+/** JSON leaves two of Unicode's line breaks as they are, and some Nodes' readline splits at them. */
 export function asLine(value: object): string {
-  return `${JSON.stringify(value)}\n`;
+  const json = JSON.stringify(value);
+  return `${json.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
 }
 
 function asProblem(error: unknown, attempt: string): Problem {

@@ -5,7 +5,7 @@ import { answerClaim, answerInterrupt, claimNode, getClaim } from "../runs/claim
 import { RunData } from "../runs/data.ts";
 import { runDocument } from "../runs/document.ts";
 import { eventStream } from "../runs/event-stream.ts";
-import { startRun } from "../runs/start.ts";
+import { startRun, uploadedTree } from "../runs/start.ts";
 import type { Handlers } from "./handler.ts";
 
 export const runHandlers: Handlers<typeof runOperations> = {
@@ -42,6 +42,10 @@ export const runHandlers: Handlers<typeof runOperations> = {
 
   cancelRun: ({ repo, actor, params }) => repo.write.runs.cancel(actor, params.id),
 
-  resumeRun: ({ repo, actor, params, body }) =>
-    repo.write.runs.resume(actor, params.id, body.limits),
+  async resumeRun({ repo, actor, params, body }) {
+    const { tree, commit } = await repo.record.runs.get(params.id);
+    // Its files may have been collected since it stopped.
+    if (tree) await uploadedTree(repo, commit);
+    return repo.write.runs.resume(actor, params.id, body.limits);
+  },
 };

@@ -34,7 +34,7 @@ export class Collector {
   /** Does some of the work, and says whether that was the last of it. */
   async step(): Promise<boolean> {
     const cutoff = new Date(Date.now() - RETENTION_DAYS * DAY_MS);
-    if (this.#eraseOutput(cutoff) || (await this.#deleteTranscripts(cutoff))) return false;
+    if (this.#eraseOutput(cutoff) || (await this.#deleteRunData(cutoff))) return false;
     return this.#collectObjects(cutoff);
   }
 
@@ -51,15 +51,23 @@ export class Collector {
     return old.length > 0;
   }
 
-  async #deleteTranscripts(cutoff: Date): Promise<boolean> {
+  /** Transcripts, and any checkpoint that a crash or a restore left behind. */
+  async #deleteRunData(cutoff: Date): Promise<boolean> {
     const { db, env, repo } = this.#context;
-    const runs = db.all<{ id: string }>(
-      "SELECT id FROM runs WHERE ended_at < ? AND id NOT IN (SELECT id FROM collected_runs) LIMIT ?",
+    const began = new Date();
+    const runs = db.all<{ id: string; checkpoint: string }>(
+      `SELECT id, document ->> 'checkpoint' AS checkpoint FROM runs
+       WHERE ended_at < ? AND id NOT IN (SELECT id FROM collected_runs) LIMIT ?`,
       cutoff.toISOString(),
       RUNS_PER_STEP,
     );
-    for (const { id } of runs) {
-      await deleteUnder(env.RUN_DATA, `${repo.id}/${id}/transcripts/`);
+    for (const { id, checkpoint } of runs) {
+      // The run may be resumed meanwhile, and write more.
+      const keeps = ({ key, uploaded }: R2Object): boolean =>
+        uploaded >= began || key.endsWith(checkpoint);
+      for (const folder of ["transcripts", "checkpoints"]) {
+        await deleteUnder(env.RUN_DATA, `${repo.id}/${id}/${folder}/`, keeps);
+      }
       db.run("INSERT OR IGNORE INTO collected_runs VALUES (?)", id);
     }
     return runs.length > 0;

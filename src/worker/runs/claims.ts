@@ -9,7 +9,7 @@ import type { Usage } from "../../core/graphs/usage.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Lease, NOTHING_READY } from "../repo/runs/claims.ts";
 import type { Stored } from "../repo/runs/row.ts";
-import { namesInR2, type RunData } from "./data.ts";
+import type { RunData } from "./data.ts";
 import { takeTurnEarly } from "./turns.ts";
 
 export async function claimNode(
@@ -37,8 +37,8 @@ export async function getClaim(data: RunData, lease: string): Promise<Claim> {
 }
 
 /** Null if the run has moved on in the moment since the record gave the lease. */
-async function claimOf(data: RunData, { lease, offer, checkpoint }: Lease): Promise<Claim | null> {
-  const run = (await data.checkpoint(checkpoint)) ?? (await data.current()).run;
+async function claimOf(data: RunData, { lease, offer }: Lease): Promise<Claim | null> {
+  const { run } = await data.current();
   const slot = openSlots(run).find(({ open }) => open.id === offer.id);
   if (!slot) return null;
   const assignment = assignmentFor(run, slot);
@@ -95,9 +95,9 @@ async function offerOutcome(
   const stored = await data.storeOutcome(outcome);
   const standing = await file(stored).catch(async (error: unknown) => {
     // After any other error, the record may well have taken it.
-    if (error instanceof Problem) await data.delete(namesInR2(stored));
+    if (error instanceof Problem) await data.discard(stored);
     throw error;
   });
-  if (standing !== stored.name) await data.delete(namesInR2(stored));
+  if (standing !== stored.name) await data.discard(stored);
   return standing === stored.name;
 }

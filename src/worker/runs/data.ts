@@ -46,13 +46,8 @@ export class RunData {
     return this.#store("outputs", outcome, RECORD_TAKES_BYTES.lasting);
   }
 
-  /** Nothing if a turn has since replaced and deleted it. */
-  checkpoint(stored: Stored): Promise<Run | undefined> {
+  outcome(stored: Stored): Promise<Outcome> {
     return this.#load(stored);
-  }
-
-  async outcome(stored: Stored): Promise<Outcome> {
-    return (await this.#load<Outcome>(stored)) ?? lost(stored);
   }
 
   /** An attempt's whole reply, if it gave one. */
@@ -64,12 +59,8 @@ export class RunData {
 
   /** The record's row and the checkpoint that it names. */
   async current(known?: Standing): Promise<{ row: RunRow; run: Run }> {
-    const { runs } = this.repo.record;
-    const { row, checkpoint } = known ?? (await runs.standing(this.id));
-    const run = await this.checkpoint(checkpoint);
-    if (run) return { row, run };
-    const later = await runs.standing(this.id);
-    return later.checkpoint.name === checkpoint.name ? lost(checkpoint) : this.current(later);
+    const { row, checkpoint } = known ?? (await this.repo.record.runs.standing(this.id));
+    return { row, run: await this.#load<Run>(checkpoint) };
   }
 
   async get<T>(name: string): Promise<T | undefined> {
@@ -80,8 +71,9 @@ export class RunData {
     await this.env.RUN_DATA.put(this.#key(name), JSON.stringify(value));
   }
 
-  async delete(names: readonly string[]): Promise<void> {
-    if (names.length > 0) await this.env.RUN_DATA.delete(names.map((name) => this.#key(name)));
+  /** For a value that the record did not take. */
+  async discard({ name, text }: Stored): Promise<void> {
+    if (text === undefined) await this.env.RUN_DATA.delete(this.#key(name));
   }
 
   async #store(folder: string, value: unknown, recordTakes: number): Promise<Stored> {
@@ -92,20 +84,13 @@ export class RunData {
     return { name };
   }
 
-  async #load<T>({ name, text }: Stored): Promise<T | undefined> {
-    return text === undefined ? this.get<T>(name) : JSON.parse(text);
+  async #load<T>({ name, text }: Stored): Promise<T> {
+    const value = text === undefined ? await this.get<T>(name) : JSON.parse(text);
+    if (value === undefined) throw new Error(`The run's ${name} is missing from R2.`);
+    return value;
   }
 
   #key(name: string): string {
     return `${this.repo.id}/${this.id}/${name}`;
   }
-}
-
-/** What there is to delete of a value that is no longer wanted. */
-export function namesInR2({ name, text }: Stored): string[] {
-  return text === undefined ? [name] : [];
-}
-
-function lost({ name }: Stored): never {
-  throw new Error(`The run's ${name} is missing from R2.`);
 }

@@ -23,8 +23,6 @@ const STEP: WorkflowStepConfig = {
   timeout: "30 minutes",
 };
 
-const REPLACED_CHECKPOINTS_KEPT = 32;
-
 const INTERNAL = {
   code: "INTERNAL",
   message: "The service could not go on with this run. Its log says why; the run can be resumed.",
@@ -47,7 +45,6 @@ export class GraphRun extends WorkflowEntrypoint<Env, RunParams> {
     };
 
     const attempts = new Map<string, Promise<void>>();
-    let replaced: string[] = [];
     try {
       for (let turn = 1; ; turn++) {
         // A restart delivers a used event again, so no two waits share a type.
@@ -55,11 +52,6 @@ export class GraphRun extends WorkflowEntrypoint<Env, RunParams> {
         const next = await step.do(`turn ${turn}`, STEP, () => takeTurn(data, driver, type));
         for (const offer of next.hosted.filter(({ id }) => !attempts.has(id))) {
           attempts.set(offer.id, work(step, data, driver, offer).catch(giveUp));
-        }
-        replaced.push(...next.replaced);
-        if (replaced.length > (next.action === "end" ? 0 : REPLACED_CHECKPOINTS_KEPT)) {
-          await step.do(`tidy ${turn}`, STEP, () => data.delete(replaced));
-          replaced = [];
         }
         if (next.action === "end") break;
         if (next.action === "wait") await step.waitForEvent(type, { type, timeout: "365 days" });

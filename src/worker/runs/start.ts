@@ -15,7 +15,7 @@ import { Problem } from "../../core/problem.ts";
 import { validate } from "../../core/validation.ts";
 import type { Env } from "../env.ts";
 import type { Repo } from "../open-repo.ts";
-import { namesInR2, RunData } from "./data.ts";
+import { RunData } from "./data.ts";
 import { findGraph, withSchemas } from "./find-graph.ts";
 import { assertHostable } from "./hosted/models.ts";
 
@@ -71,7 +71,7 @@ export async function startRun(
   };
   const started = await repo.write.runs.start(actor, row, checkpoint);
   // A repeated request gets the run that the first one started.
-  if (started.id !== id) await data.delete(namesInR2(checkpoint));
+  if (started.id !== id) await data.discard(checkpoint);
   return started;
 }
 
@@ -98,7 +98,7 @@ function readsFiles({ nodes }: Graph, executor: StartRun["executor"]): boolean {
 }
 
 /** A Workflow has nobody to ask for an object, so all of the commit is asked for now. */
-async function uploadedTree(repo: Repo, commit: string | null): Promise<string> {
+export async function uploadedTree(repo: Repo, commit: string | null): Promise<string> {
   const files = commit && (await repo.objects.commitFiles(commit));
   if (files) return files.tree;
   const detail =

@@ -8,24 +8,17 @@ import { logError } from "../log.ts";
 import type { RunRow } from "../repo/runs/row.ts";
 import type { ReadReport } from "../repo/runs/tables.ts";
 import type { Driver, Next, Turn, TurnWork } from "../repo/runs/turns.ts";
-import { namesInR2, RunData } from "./data.ts";
+import { RunData } from "./data.ts";
 import { runServiceNode } from "./service-nodes.ts";
 
-/**
- * A turn gives the engine what has been reported since the last, and records where it got to.
- * `replaced` is the checkpoint in R2 that it made obsolete, if it did.
- */
-export async function takeTurn(
-  data: RunData,
-  driver: Driver,
-  eventType: string,
-): Promise<Next & { replaced: string[] }> {
+/** A turn gives the engine what has been reported since the last, and records where it got to. */
+export async function takeTurn(data: RunData, driver: Driver, eventType: string): Promise<Next> {
   const { turns } = data.repo.record;
   const work = await turns.begin(driver.id);
   const turn = work && (await advanceRun(data, work));
   const { isRecorded, ...next } = await turns.finish(driver, eventType, turn);
-  if (!turn) return { ...next, replaced: [] };
-  return { ...next, replaced: namesInR2(isRecorded ? work.checkpoint : turn.to) };
+  if (turn && !isRecorded) await data.discard(turn.to);
+  return next;
 }
 
 /**
@@ -40,7 +33,7 @@ export async function takeTurnEarly({ env, repo: identity, id }: RunData): Promi
     if (!work) return;
     const turn = await advanceRun(data, work);
     const { isRecorded } = await turns.finishEarly({ id, generation: work.row.generation }, turn);
-    await data.delete(namesInR2(isRecorded ? work.checkpoint : turn.to));
+    if (!isRecorded) await data.discard(turn.to);
   } catch (error) {
     logError(env, { repo: identity.slug, run: id }, error);
   }

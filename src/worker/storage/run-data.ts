@@ -1,8 +1,14 @@
-/** Deletes every R2 value whose key starts with `prefix`. */
-export async function deleteUnder(bucket: R2Bucket, prefix: string): Promise<void> {
-  for (;;) {
-    const { objects, truncated } = await bucket.list({ prefix });
-    if (objects.length > 0) await bucket.delete(objects.map(({ key }) => key));
-    if (!truncated) return;
-  }
+/** Deletes every R2 value whose key starts with `prefix`, less those that `keeps` chooses. */
+export async function deleteUnder(
+  bucket: R2Bucket,
+  prefix: string,
+  keeps: (object: R2Object) => boolean = () => false,
+): Promise<void> {
+  let startAfter: string | undefined;
+  do {
+    const { objects, truncated } = await bucket.list({ prefix, startAfter });
+    const keys = objects.filter((object) => !keeps(object)).map(({ key }) => key);
+    if (keys.length > 0) await bucket.delete(keys);
+    startAfter = truncated ? objects.at(-1)?.key : undefined;
+  } while (startAfter);
 }

@@ -65,20 +65,20 @@ test("objects go once nothing recent, and nothing still open, reaches them", () 
     expect(await isWhole(forgotten)).toBe(true);
   }));
 
-test("old output and transcripts go, and the log's head stays", () =>
+test("old output, transcripts and stray checkpoints go, and the log's head stays", () =>
   inRecord(async (record) => {
     const { db, env, log, repo } = record;
     const journal = log.journal({ "gate.ran": () => {}, "learning.added": () => {} });
     const ran = journal.append("gate.ran", AGENT, {}, "output");
     const learned = journal.append("learning.added", AGENT, {}, "text");
-    const keys = ["ended/transcripts/1", "ended/outputs/1", "open/transcripts/1"].map(
-      (key) => `${repo.id}/${key}`,
-    );
+    const going = ["ended/transcripts/1", "ended/checkpoints/stray"];
+    const staying = ["ended/checkpoints/last", "ended/outputs/1", "open/transcripts/1"];
+    const keys = [...going, ...staying].map((key) => `${repo.id}/${key}`);
     for (const key of keys) await env.RUN_DATA.put(key, "{}");
-    const insert =
-      "INSERT INTO runs (id, seq, status, ended_at, document) VALUES (?, ?, ?, ?, '{}')";
-    db.run(insert, "ended", 1, "completed", ran.at);
-    db.run(insert, "open", 2, "running", null);
+    const insert = "INSERT INTO runs (id, seq, status, ended_at, document) VALUES (?, ?, ?, ?, ?)";
+    const document = JSON.stringify({ checkpoint: "checkpoints/last" });
+    db.run(insert, "ended", 1, "completed", ran.at, document);
+    db.run(insert, "open", 2, "running", null, document);
     const head = log.head();
 
     daysLater(RETENTION_DAYS + 1);
@@ -90,6 +90,6 @@ test("old output and transcripts go, and the log's head stays", () =>
       "new output",
     ]);
     const { objects } = await env.RUN_DATA.list({ prefix: repo.id });
-    expect(objects.map(({ key }) => key)).toEqual(keys.slice(1));
+    expect(objects.map(({ key }) => key)).toEqual(keys.slice(going.length));
     expect(log.hashAt(head.seq)).toBe(head.hash);
   }));

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, it } from "vitest";
+import { allPages } from "../../../src/cli/paging.ts";
 import { MAX_TOOL_CALLS_A_TURN } from "../../../src/core/graphs/limits.ts";
 import { MIB } from "../../../src/core/limits.ts";
 import { Checkout } from "../../support/checkout.ts";
@@ -197,7 +198,8 @@ describe("a hosted run", () => {
       await release.promise;
       return { content: `By ${node}`, usage: tokens(7, 0) };
     });
-    const graph = graphOf({ a: agent(), b: agent() }, { edges: [{ from: "a", to: "b" }] });
+    const nodes = { a: agent({ purpose: "reviewer" }), b: agent() };
+    const graph = graphOf(nodes, { edges: [{ from: "a", to: "b" }] });
     const params = { id: await start(team.agent, graph, hosted) };
     await called.promise;
     await team.agent.client.cancelRun({ params });
@@ -206,10 +208,25 @@ describe("a hosted run", () => {
     expect([cancelled.status, model.calls]).toEqual(["cancelled", ["a"]]);
 
     await team.agent.client.resumeRun({ params });
-    expect([(await settled(team.agent, params.id)).status, model.calls]).toEqual([
-      "completed",
-      ["a", "b"],
-    ]);
+    const { status, trust } = await settled(team.agent, params.id);
+    expect([status, trust, model.calls]).toEqual(["completed", "ci", ["a", "b"]]);
+  });
+
+  it("takes no answer for a lease that was read from the log", async () => {
+    const [called, release] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    await using _ = await serve(async () => {
+      called.resolve();
+      await release.promise;
+      return { content: "By the model" };
+    });
+    const id = await start(team.agent, graphOf({ a: agent() }), hosted);
+    await called.promise;
+    const log = await allPages((cursor) => team.agent.client.readLog({ query: { cursor } }));
+    const { lease } = JSON.parse(log.items.findLast(({ type }) => type === "run.claimed").data);
+    const { body } = await team.agent.http(`POST R/runs/${id}/claims/${lease}`, { output: "Mine" });
+    release.resolve();
+    expect(body.code).toBe("run-hosted");
+    expect((await settled(team.agent, id)).history[0]?.output).toBe("By the model");
   });
 
   it("cannot be claimed, and is refused what it could not finish", async () => {

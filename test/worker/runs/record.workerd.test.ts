@@ -76,6 +76,24 @@ it("keeps only the latest checkpoint, and only the first of two turns from the s
     expect([...record.log.after(0)].map(({ erasable }) => erasable)).toEqual([null, "second"]);
   }));
 
+it("deletes a replaced checkpoint from R2, but only hours later", () =>
+  inRecord(async (record) => {
+    const { env, repo, stores, timers } = record;
+    const key = `${repo.id}/${id}/c2`;
+    await env.RUN_DATA.put(key, "{}");
+    startWithOffer(record);
+    const advance = { ...stores.runs.get(id), status: "running" as const, ended: [], offered: [] };
+    stores.turns.finishEarly({ id, generation: 1 }, { from: "c1", to: { name: "c2" }, advance });
+    stores.turns.finishEarly({ id, generation: 1 }, { from: "c2", to: { name: "c3" }, advance });
+    async function isThereAfter(hours: number) {
+      const later = Date.now() + hours * 3_600_000;
+      using _ = vi.spyOn(Date, "now").mockReturnValue(later);
+      await timers.fire((error) => expect.fail(String(error)));
+      return (await env.RUN_DATA.head(key)) !== null;
+    }
+    expect([await isThereAfter(5), await isThereAfter(7)]).toEqual([true, false]);
+  }));
+
 it("wakes the Workflow for an answer whose request died before it took the turn", () =>
   inRecord(async (record) => {
     const { claims } = record.stores;

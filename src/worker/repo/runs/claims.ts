@@ -13,7 +13,6 @@ export const NOTHING_READY = "nothing-ready";
 export interface Lease {
   lease: string;
   offer: Offer;
-  checkpoint: Stored;
 }
 
 /** What pull workers and people take from a run, and give back. */
@@ -26,15 +25,13 @@ export class ClaimStore {
 
   /** Throws when nothing is ready, so that the request's Idempotency-Key is not spent on that. */
   take(actor: Actor, id: string, readOnly: boolean): Lease {
-    const run = this.#parts.tables.get(id);
-    if (run.executor === "hosted") {
-      throw Problem.conflict("run-hosted", "The service works the nodes of a hosted run itself.");
-    }
-    const offer = unclaimed(run, readOnly).find(({ readyAt }) => readyAt <= Date.now());
+    const offer = unclaimed(this.#pullRun(id), readOnly).find(
+      ({ readyAt }) => readyAt <= Date.now(),
+    );
     if (!offer) throw Problem.conflict(NOTHING_READY, "No node is ready.");
     const lease = newId("lease");
     this.#parts.journal.append("run.claimed", actor, { id, attemptId: offer.id, lease });
-    return { lease, offer, checkpoint: this.#parts.tables.standing(run).checkpoint };
+    return { lease, offer };
   }
 
   /** Whether a node is ready before `deadline`. A run that is not running answers at once. */
@@ -51,8 +48,7 @@ export class ClaimStore {
 
   /** A lease that still holds. */
   held(id: string, lease: string): Lease {
-    const { row, checkpoint } = this.#parts.tables.standing(this.#parts.tables.get(id));
-    return { lease, offer: stillClaimed(row, this.#attemptOf(id, lease)), checkpoint };
+    return { lease, offer: stillClaimed(this.#pullRun(id), this.#attemptOf(id, lease)) };
   }
 
   /**
@@ -60,11 +56,12 @@ export class ClaimStore {
    * Workflow is not woken: the request that brought the answer takes the next turn itself.
    */
   settle(actor: Actor, id: string, lease: string, outcome: Stored, usage: Usage): string {
+    const run = this.#pullRun(id);
     const attemptId = this.#attemptOf(id, lease);
     const earlier = this.#parts.tables.lastReport(id, attemptId)?.stored;
     if (earlier) return earlier.name;
 
-    const from = stillClaimed(this.#parts.tables.get(id), attemptId).claim.at;
+    const from = stillClaimed(run, attemptId).claim.at;
     this.#report(actor, id, { attemptId, from, to: Date.now(), usage }, outcome);
     return outcome.name;
   }
@@ -83,6 +80,13 @@ export class ClaimStore {
   #report(actor: Actor, id: string, work: Omit<FiledReport, "call">, outcome: Stored): void {
     const report = { ...work, call: 1, stored: outcome.name };
     this.#parts.journal.append("run.reported", actor, { id, report }, outcome.text);
+  }
+
+  /** A hosted run has leases too, and anyone who can read the log can see them. */
+  #pullRun(id: string): RunRow {
+    const run = this.#parts.tables.get(id);
+    if (run.executor === "pull") return run;
+    throw Problem.conflict("run-hosted", "The service works the nodes of a hosted run itself.");
   }
 
   #attemptOf(id: string, lease: string): string {

@@ -55,7 +55,7 @@ export function runProjection(tables: RunTables): Projection<RunEvents> {
       const before = run.status;
       const progress = change(run, event);
       if (run.status !== before) progress.push({ type: "status", status: run.status });
-      if (hasEnded(run.status)) run.open = [];
+      if (hasEnded(run.status) && run.open.length > 0) run.leftOpen = run.open.splice(0);
       run.ended_at = hasEnded(run.status) ? (run.ended_at ?? event.at) : null;
       run.changedAt = Date.parse(event.at);
       for (const item of progress) {
@@ -92,6 +92,7 @@ export function runProjection(tables: RunTables): Projection<RunEvents> {
     "run.resumed": edit((run, { data: { limits } }) => {
       Object.assign(run, { status: "running", due: "resume", limits, stoppedBy: undefined });
       run.generation++;
+      tables.markUncollected(run.id);
       return [];
     }),
   };
@@ -140,14 +141,14 @@ function reported(
   const isLast = stored !== undefined || failure !== undefined;
   run.usage = addUsage(run.usage, usage);
   if (isLast || overspend(run.usage, run.limits, "run")) run.urgent = seq;
+  const offer = [...run.open, ...(run.leftOpen ?? [])].find(({ id }) => id === attemptId);
+  if (stored && offer?.judges) {
+    run.agentJudged ||= !isTrusted(actor);
+    // A trusted person's answer does not stand in for a reviewer's.
+    if (run.agentJudged) run.trust = "local";
+    else if (offer.kind === "agent") run.trust = "ci";
+  }
   if (isLast && !hasEnded(run.status)) {
-    const offer = run.open.find(({ id }) => id === attemptId);
-    if (stored && offer?.judges) {
-      run.agentJudged ||= !isTrusted(actor);
-      // A trusted person's answer does not stand in for a reviewer's.
-      if (run.agentJudged) run.trust = "local";
-      else if (offer.kind === "agent") run.trust = "ci";
-    }
     run.open = run.open.filter(({ id }) => id !== attemptId);
     run.status = waitingStatus(run);
   }

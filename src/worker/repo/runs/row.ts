@@ -24,6 +24,8 @@ export interface RunRow extends ReviewRun {
   taken: number;
   urgent: number;
   open: Held[];
+  /** What was open when the run last ended. A call in flight may still answer one of them. */
+  leftOpen?: Held[];
   /** Why the record, and not the engine, failed the run. */
   stoppedBy?: RunError;
   changedAt: number;

@@ -72,6 +72,10 @@ export class RunTables {
     this.#db.run("UPDATE runs SET status = ?, ended_at = ?, document = ? WHERE id = ?", ...values);
   }
 
+  markUncollected(id: string): void {
+    this.#db.run("DELETE FROM collected_runs WHERE id = ?", id);
+  }
+
   addLease(id: string, lease: string, attemptId: string): void {
     this.#db.run("INSERT INTO run_leases VALUES (?, ?, ?)", lease, id, attemptId);
   }

@@ -4,10 +4,14 @@ import { hasEnded } from "../../../core/graphs/document.ts";
 import type { RunError } from "../../../core/graphs/engine/run.ts";
 import type { Offer } from "../../../core/graphs/offer.ts";
 import { overspend } from "../../../core/graphs/usage.ts";
+import type { Timer } from "../timers.ts";
 import type { RunParts } from "./parts.ts";
 import type { Advance } from "./projection.ts";
 import { type FiledReport, needsTurn, type RunRow, type Standing, type Stored } from "./row.ts";
 import type { ReadReport } from "./tables.ts";
+
+/** A backup reads the log first and R2 last, and needs the checkpoint that the log then named. */
+const REPLACED_KEPT_MS = 6 * 60 * 60 * 1000;
 
 /** One Workflow: a run, in one of its generations. */
 export type Driver = Pick<RunRow, "id" | "generation">;
@@ -33,9 +37,12 @@ export interface Turn {
 /** The record's side of a run's turns. Every method can be repeated safely, as a step may be. */
 export class TurnStore {
   readonly #parts: RunParts;
+  readonly #replaced: Timer;
 
   constructor(parts: RunParts) {
+    const { env, repo, timers } = parts.context;
     this.#parts = parts;
+    this.#replaced = timers.kind("checkpoint", (name) => env.RUN_DATA.delete(`${repo.id}/${name}`));
   }
 
   begin(id: string): TurnWork | undefined {
@@ -97,7 +104,10 @@ export class TurnStore {
 
   /** Unless the run was stopped, or another took the same turn, meanwhile. */
   #record(driver: Driver, { from, to, advance }: Turn): boolean {
-    if (from !== this.#live(driver)?.checkpoint) return false;
+    const run = this.#live(driver);
+    if (from !== run?.checkpoint) return false;
+    const isInR2 = this.#parts.tables.standing(run).checkpoint.text === undefined;
+    if (isInR2) this.#replaced.set(`${run.id}/${from}`, Date.now() + REPLACED_KEPT_MS);
     const data = { ...advance, checkpoint: to.name };
     this.#parts.journal.append("run.advanced", SERVICE, data, to.text);
     return true;
