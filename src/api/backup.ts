@@ -5,7 +5,7 @@ import { MIB } from "../core/limits.ts";
 import { defineOperation, MAINTAINERS, READERS, REPO } from "./operation.ts";
 import { flagQuery, pageOf, pageQuery } from "./paging.ts";
 
-/** Room for the largest single item, which may be past the limit of a JSON body. */
+/** Room for any single item but the very largest trees, which go as an upload. */
 export const MAX_RESTORE_BYTES = 16 * MIB;
 export const MAX_RESTORE_ITEMS = 2_000;
 
@@ -36,7 +36,7 @@ export const backupOperations = {
     summary: "Load the next items of a backup, as JSON Lines, into an empty repository",
     roles: MAINTAINERS,
     query: z.strictObject({
-      last: flagQuery.describe("All is in: take up the work that was under way"),
+      last: flagQuery.describe("All is in: open the repository and take up its work"),
     }),
     body: { mediaType: "application/x-ndjson", maxBytes: MAX_RESTORE_BYTES },
     output: z.object({ log: logHeadSchema }),

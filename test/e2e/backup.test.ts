@@ -26,6 +26,12 @@ function saved(content) {
   return path;
 }
 
+function withoutLearning(line) {
+  const item = JSON.parse(line);
+  if (item.type !== "learning.added") return line;
+  return JSON.stringify({ ...item, salt: null, erasable: null });
+}
+
 test("a restore gives the same log, without secrets, and can be run twice", async () => {
   const { maintainer } = await createTeam();
   for (const _ of [1, 2]) expect((await maintainer.cli(undefined, ["restore", file])).code).toBe(0);
@@ -67,6 +73,7 @@ test.each([
     () => lines.map((line) => line.replace("cents", "euros")),
     "text of event",
   ],
+  ["has lost a text that nobody redacted", () => lines.map(withoutLearning), "no redaction"],
   [
     "is from a later release",
     () => lines.with(0, lines[0].replace('"version":1', '"version":2')),
@@ -79,6 +86,42 @@ test.each([
   const result = await maintainer.cli(undefined, ["restore", saved(content())]);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   expect((await maintainer.client.getRepo()).log.seq).toBe(0);
+});
+
+test("a repository that is half restored answers nothing until the restore is run again", async () => {
+  const { maintainer, agent } = await createTeam();
+  expect((await maintainer.http("POST R/restore", lines[1])).status).toBe(200);
+  for (const request of ["GET R", "GET R/learnings", "GET R/log"]) {
+    expect((await agent.http(request)).body).toMatchObject({ status: 409, code: "restoring" });
+  }
+  const task = { task: "Too early", head: null, branch: null };
+  expect((await agent.http("POST R/tasks", task)).body.code).toBe("restoring");
+
+  expect((await maintainer.cli(undefined, ["restore", file])).code).toBe(0);
+  expect((await agent.client.listLearnings()).items).toHaveLength(1);
+});
+
+test("no event or commit is taken on the caller's word once the repository is in use", async () => {
+  const { maintainer } = await createTeam();
+  await maintainer.http("POST R/restore?last=true", lines[1]);
+  expect((await maintainer.http("POST R/restore", lines[2])).body.code).toBe("not-empty");
+
+  const [id, tree] = ["1".repeat(40), "2".repeat(40)];
+  const vouched = { kind: "vouched-commit", id, tree, parents: [], time: 0 };
+  await maintainer.http("POST R/restore", JSON.stringify(vouched));
+  expect((await maintainer.http("POST R/pushes", { commit: id })).body.missing).toEqual([id]);
+});
+
+test("an audit names a text that is gone without a redaction", async () => {
+  const { maintainer } = await createTeam();
+  await maintainer.http(
+    "POST R/restore?last=true",
+    lines.slice(1, -1).map(withoutLearning).join("\n"),
+  );
+  expect(await maintainer.cli(undefined, ["audit", "verify"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("no redaction accounts for that"),
+  });
 });
 
 test("the service checks the chain itself", async () => {

@@ -2,13 +2,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { MAX_RESTORE_BYTES } from "../../src/api/backup.ts";
 import { allPages } from "../../src/cli/paging.ts";
+import { MAX_BLOB_BYTES } from "../../src/core/limits.ts";
 import { Checkout, tempFolder } from "../support/checkout.ts";
 import { answersOf, fillRecord, finishRun } from "../support/full-record.ts";
 import { agent, graphOf } from "../support/graphs.ts";
 import { answer, claim, start, work } from "../support/runs.ts";
 import { ROOT_TOKEN, Service } from "../support/service.ts";
 import { createTeam, Member } from "../support/team.ts";
+import { Trees } from "../support/trees.ts";
 
 test("an empty deployment gives every answer that the old one gave, and its runs go on", async () => {
   const { team, subjects } = await fillRecord();
@@ -36,6 +39,46 @@ test("Unicode's own line breaks come back as they were", async () => {
   expect(gunzipSync(readFileSync(file)).toString()).not.toMatch(/[\u2028\u2029]/);
   expect((await to.maintainer.cli(undefined, ["restore", file])).code).toBe(0);
   expect((await to.reader.client.listTasks()).items).toMatchObject([{ task }]);
+});
+
+async function copyOf(team) {
+  const file = join(tempFolder(), "backup.jsonl.gz");
+  expect((await team.maintainer.cli(undefined, ["backup", file])).code).toBe(0);
+  const copy = await createTeam();
+  expect((await copy.maintainer.cli(undefined, ["restore", file])).code).toBe(0);
+  return copy;
+}
+
+test("half of a surrogate pair, or a redaction, leaves a log that can be audited and restored", async () => {
+  const team = await createTeam();
+  const add = (statement, source_task) =>
+    team.agent.client.addLearning({ body: { kind: "fact", statement, source_task } });
+  const { id } = await add("Prices are in cents");
+  for (const _ of [1, 2]) await add("Prices are in cents", "cut \ud83d");
+  await team.maintainer.http(`POST R/learnings/${id}/retract`, { why: "cut \ud83d" });
+  await team.maintainer.client.redactLearning({ params: await add("A secret") });
+
+  const { maintainer } = await copyOf(team);
+  expect((await maintainer.cli(undefined, ["audit", "verify"])).code).toBe(0);
+  expect((await maintainer.http(`GET R/learnings/${id}`)).body.confirmations).toBe(1);
+});
+
+test("a file too large to read, and a folder too large for one request, come back", async () => {
+  const team = await createTeam();
+  const trees = new Trees();
+  const id = trees.add("blob", new Uint8Array(MAX_BLOB_BYTES + 1));
+  const name = (at) => String(at).padStart(200, "0");
+  trees.folder(Array.from({ length: 60_000 }, (_, at) => ({ name: name(at), mode: "100644", id })));
+  await team.agent.client.upload([...trees.objects].map(([id, object]) => ({ id, ...object })));
+
+  const sizes = async ({ maintainer }) => {
+    const { items } = await allPages((cursor) => maintainer.client.backup({ query: { cursor } }));
+    return items.map(({ kind, id, size, base64 }) => [kind, id, size ?? base64.length]).sort();
+  };
+  const expected = await sizes(team);
+  expect(expected.map(([kind]) => kind)).toEqual(["large-file", "object"]);
+  expect(expected[1][2]).toBeGreaterThan(MAX_RESTORE_BYTES);
+  expect(await sizes(await copyOf(team))).toEqual(expected);
 });
 
 async function restored(items: object[]) {

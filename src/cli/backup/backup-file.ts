@@ -11,6 +11,7 @@ import {
 } from "../../core/backup/items.ts";
 import { brokenLink, EMPTY_LOG, type LogHead } from "../../core/chain.ts";
 import { isObject, parseJson } from "../../core/json.ts";
+import { LostTexts } from "../../core/lost-texts.ts";
 import { Problem } from "../../core/problem.ts";
 import { validate } from "../../core/validation.ts";
 import { usageError } from "../exit.ts";
@@ -51,6 +52,7 @@ export async function writeBackup(
 /** A backup's items. It throws, at the latest after the last, unless the file is whole. */
 export async function* readBackup(path: string): AsyncGenerator<BackupItem> {
   const contents = { items: 0, log: EMPTY_LOG };
+  const lost = new LostTexts();
   let number = 0;
   let ended = false;
   for await (const line of linesOf(path)) {
@@ -64,11 +66,14 @@ export async function* readBackup(path: string): AsyncGenerator<BackupItem> {
     } else {
       const item = validate(backupItemSchema, value, subject);
       count(contents, item);
+      if (item.kind === "event") lost.see(item);
       ended = false;
       yield item;
     }
   }
   if (!ended) throw Problem.invalid("backup-incomplete", `${path} is not a whole backup.`);
+  const [fault] = lost.faults();
+  if (fault) throw Problem.invalid("backup-incomplete", fault);
 }
 
 function count(contents: Contents, item: BackupItem): void {

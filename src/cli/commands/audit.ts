@@ -1,6 +1,7 @@
 import { Command } from "@commander-js/extra-typings";
 import type { Client } from "../../client/client.ts";
 import { brokenLink, EMPTY_LOG, type LogHead } from "../../core/chain.ts";
+import { LostTexts } from "../../core/lost-texts.ts";
 import { plural } from "../../core/text.ts";
 import { exitUnless } from "../exit.ts";
 import { progress, show } from "../output.ts";
@@ -37,7 +38,8 @@ audit
   .option("--json", "print the result as JSON")
   .action(async (options) => {
     const { client } = await Session.open();
-    const keys = options.key ? readKeys(options.key) : (await client.listSigningKeys()).keys;
+    const keys =
+      options.key === undefined ? (await client.listSigningKeys()).keys : readKeys(options.key);
     const statement =
       options.receipt === undefined ? undefined : openReceipt(options.receipt, keys);
     const anchor = statement?.predicate.log;
@@ -52,10 +54,12 @@ export default audit;
 async function walkLog(client: Client, anchor?: LogHead): Promise<Pick<Audit, "log" | "findings">> {
   let log = EMPTY_LOG;
   const findings: string[] = [];
+  const lost = new LostTexts();
   for await (const event of eachItem((cursor) => client.readLog({ query: { cursor } }))) {
     const fault = brokenLink(log, event);
     if (fault) return { log, findings: [...findings, fault] };
     log = { seq: event.seq, hash: event.hash };
+    lost.see(event);
     if (log.seq === anchor?.seq && log.hash !== anchor.hash) {
       findings.push(
         `History was rewritten: event ${log.seq} is not the one that the receipt names.`,
@@ -68,7 +72,7 @@ async function walkLog(client: Client, anchor?: LogHead): Promise<Pick<Audit, "l
       `History was cut: the log ends at event ${log.seq}, and the receipt names ${anchor.seq}.`,
     );
   }
-  return { log, findings };
+  return { log, findings: [...findings, ...lost.faults()] };
 }
 
 function render({ ok, log, anchor, findings }: Audit): string[] {

@@ -64,9 +64,10 @@ receipt
   .option("--json", "print the result as JSON")
   .action(async (file, options) => {
     const git = await Git.open();
-    const keys = options.key
-      ? readKeys(options.key)
-      : (await (await serviceClient()).listSigningKeys()).keys;
+    const keys =
+      options.key === undefined
+        ? (await (await serviceClient()).listSigningKeys()).keys
+        : readKeys(options.key);
     const statement = openReceipt(file, keys);
     const expected = {
       files: await filesOf(git, options.commit),

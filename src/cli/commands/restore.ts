@@ -1,7 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
-import { MAX_RESTORE_ITEMS } from "../../api/backup.ts";
+import { MAX_RESTORE_BYTES, MAX_RESTORE_ITEMS } from "../../api/backup.ts";
 import type { Client } from "../../client/client.ts";
 import type { BackupItem } from "../../core/backup/items.ts";
+import type { GitObject } from "../../core/git/object.ts";
 import { MIB } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural, toBytes } from "../../core/text.ts";
@@ -35,25 +36,30 @@ export default new Command("restore")
     }
 
     if ((await client.whoAmI()).role === "root") await client.registerRepo();
-    const held = (await client.getRepo()).log.seq;
+    // Asked here, since a repository that is half restored answers nothing else.
+    const held = (await client.restore({ body: new Uint8Array() })).log.seq;
     if (held > events) {
       const detail = `${repo} already has ${plural(held, "event")}, more than the backup's ${events}, and a restore takes none away. Restore into an empty repository.`;
       throw Problem.conflict("not-empty", detail);
     }
-    await send(client, readBackup(file), total);
+    const oversized = await send(client, readBackup(file), total);
     const restored = await client.restore({ query: { last: true }, body: new Uint8Array() });
+    await client.upload(oversized);
     progress("");
     show(options, restored, ({ log }) => [
       `Restored ${plural(log.seq, "event")} to ${repo}.`,
       "A backup holds no token or secret: make tokens, and set webhook, forge and model secrets.",
+      "Then `proofhouse run resume` any run that failed for want of them.",
     ]);
   });
 
+/** Gives the objects that are too large for a restore request. */
 async function send(
   client: Client,
   items: AsyncIterable<BackupItem>,
   total: number,
-): Promise<void> {
+): Promise<GitObject[]> {
+  const oversized: GitObject[] = [];
   let batch = "";
   let inBatch = 0;
   let sent = 0;
@@ -67,6 +73,10 @@ async function send(
 
   for await (const item of items) {
     const line = asLine(item);
+    if (item.kind === "object" && line.length > MAX_RESTORE_BYTES) {
+      oversized.push({ id: item.id, type: item.type, data: Buffer.from(item.base64, "base64") });
+      continue;
+    }
     if (inBatch === MAX_RESTORE_ITEMS || batch.length + line.length > BATCH_CHARACTERS) {
       await flush();
     }
@@ -74,4 +84,5 @@ async function send(
     inBatch++;
   }
   await flush();
+  return oversized;
 }

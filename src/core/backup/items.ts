@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { logHeadSchema, storedEventSchema } from "../chain.ts";
 import { objectIdSchema } from "../git/schemas.ts";
+import { MAX_BLOB_BYTES } from "../limits.ts";
 
 export const BACKUP_VERSION = 1;
 
@@ -11,6 +12,13 @@ const objectItem = z.strictObject({
   id: objectIdSchema,
   type: z.enum(["commit", "tree", "blob"]),
   base64: z.base64(),
+});
+
+/** A file that counts by its id only, and whose bytes were never kept. */
+const largeFileItem = z.strictObject({
+  kind: z.literal("large-file"),
+  id: objectIdSchema,
+  size: z.int().gt(MAX_BLOB_BYTES),
 });
 
 const vouchedCommitItem = z.strictObject({
@@ -31,6 +39,7 @@ const runDataItem = z.strictObject({
 export const backupItemSchema = z.discriminatedUnion("kind", [
   eventItem,
   objectItem,
+  largeFileItem,
   vouchedCommitItem,
   runDataItem,
 ]);

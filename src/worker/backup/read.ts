@@ -1,6 +1,7 @@
 import type { Page } from "../../api/paging.ts";
 import type { BackupItem } from "../../core/backup/items.ts";
 import type { Env } from "../env.ts";
+import type { HeldObject } from "../objects/stored-objects.ts";
 import type { Repo } from "../open-repo.ts";
 import { invalidCursor, seqAfter, takeBounded } from "../storage/page.ts";
 
@@ -12,7 +13,10 @@ const SECTIONS: readonly Section[] = [
     const page = await repo.record.backup.events(seqAfter(after || undefined));
     return { ...page, items: page.items.map((event) => ({ kind: "event", ...event })) };
   },
-  (_, repo, after) => repo.objects.exportObjects(after),
+  async (_, repo, after) => {
+    const page = await repo.objects.exportObjects(after);
+    return { ...page, items: page.items.map(objectItem) };
+  },
   (_, repo, after) => repo.objects.exportVouched(after),
   runData,
 ];
@@ -27,6 +31,11 @@ export async function backupPage(env: Env, repo: Repo, cursor = "0:"): Promise<P
   const { items, next_cursor } = await section(env, repo, after);
   if (next_cursor !== null) return { items, next_cursor: `${index}:${next_cursor}` };
   return { items, next_cursor: index + 1 < SECTIONS.length ? `${index + 1}:` : null };
+}
+
+function objectItem({ id, type, size, data }: HeldObject): BackupItem {
+  if (data.length < size) return { kind: "large-file", id, size };
+  return { kind: "object", id, type, base64: data.toBase64() };
 }
 
 async function runData(env: Env, repo: Repo, after: string): Promise<Page<BackupItem>> {

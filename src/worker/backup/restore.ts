@@ -15,7 +15,8 @@ export async function restoreLines(env: Env, repo: Repo, body: Uint8Array): Prom
     items.filter((item): item is ItemOf<Kind> => item.kind === kind);
 
   // First, so that a repository which is not empty is refused before anything else is written.
-  const head = await repo.record.backup.restore(all("event"));
+  const { log, isUnderWay } = await repo.record.backup.restore(all("event"), items.length);
+  if (!isUnderWay) return log;
   await repo.objects.keep({
     objects: all("object").map(({ id, type, base64 }) => ({
       id,
@@ -23,13 +24,14 @@ export async function restoreLines(env: Env, repo: Repo, body: Uint8Array): Prom
       data: Uint8Array.fromBase64(base64),
     })),
     vouched: all("vouched-commit"),
+    large: all("large-file"),
   });
   for (const { key, base64 } of all("run-data")) {
     // What a run has already stored is never replaced.
     const onlyIf = { etagDoesNotMatch: "*" };
     await env.RUN_DATA.put(`${repo.id}/${key}`, Uint8Array.fromBase64(base64), { onlyIf });
   }
-  return head;
+  return log;
 }
 
 function parseItems(body: Uint8Array): BackupItem[] {

@@ -11,7 +11,7 @@ export const backupHandlers: Handlers<typeof backupOperations> = {
 
   async restore({ env, repo, query, body }) {
     const log = await restoreLines(env, repo, body);
-    if (query.last) await repo.record.backup.resume();
+    if (query.last) await repo.record.backup.finishRestore();
     return { log };
   },
 };

@@ -1,3 +1,4 @@
+import { mergeBase } from "../../core/git/history.ts";
 import type { StoredObjects } from "./stored-objects.ts";
 
 /** One step's work, kept small so that an upload or a verdict never waits long behind it. */
@@ -8,6 +9,8 @@ export interface CollectionStep {
   isFirst: boolean;
   /** Ids that the record names. Those of no stored object are harmless. */
   roots: string[];
+  /** Unfinished tasks' commits. A verdict reads where each left the trusted tip, which no event names. */
+  branches?: { tip: string; heads: string[] };
   /** Given once all roots have been: what was stored before this time, and is not in use, goes. */
   storedBefore?: number;
 }
@@ -20,7 +23,11 @@ export function collectObjects(_: unknown, step: CollectionStep, store: StoredOb
   const { db } = store;
   return db.transaction(() => {
     if (step.isFirst) db.run("DELETE FROM objects_in_use");
-    mark(store, step.roots, false);
+    const { tip = "", heads = [] } = step.branches ?? {};
+    const forks = heads.flatMap(
+      (head) => (store.commit(head) && mergeBase(store, head, tip)) ?? [],
+    );
+    mark(store, [...step.roots, ...forks], false);
     if (!openMarked(store) || step.storedBefore === undefined) return false;
 
     const deleted = db.run(

@@ -7,6 +7,7 @@ import { ObjectReader } from "../../core/git/reader.ts";
 import type { Env } from "../env.ts";
 import { Database } from "../storage/database.ts";
 import { type Outcome, toOutcome } from "../storage/outcome.ts";
+import { bury, isBuried, repoDeleted } from "../storage/tombstone.ts";
 import type { Question } from "./question.ts";
 import { questions } from "./questions.ts";
 import { StoredObjects } from "./stored-objects.ts";
@@ -26,6 +27,7 @@ export class ObjectStore extends DurableObject<Env> {
 
   get #store(): StoredObjects {
     if (!this.#opened) {
+      if (isBuried(this.ctx.storage)) throw repoDeleted();
       const db = new Database(this.ctx.storage);
       db.migrate([objectsSchema, gatesSchema, collectionSchema]);
       this.#opened = new StoredObjects(db);
@@ -35,7 +37,7 @@ export class ObjectStore extends DurableObject<Env> {
 
   async erase(): Promise<void> {
     this.#opened = undefined;
-    await this.ctx.storage.deleteAll();
+    await bury(this.ctx.storage);
   }
 
   upload(zipped: Uint8Array): Promise<Outcome<Uploaded>> {

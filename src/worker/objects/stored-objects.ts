@@ -1,6 +1,6 @@
 import { Cache } from "../../core/cache.ts";
 import { type Commit, parseCommit } from "../../core/git/commit.ts";
-import type { ObjectType } from "../../core/git/object.ts";
+import type { GitObject, ObjectType } from "../../core/git/object.ts";
 import type { ObjectSource } from "../../core/git/reader.ts";
 import { parseTree, type TreeEntry } from "../../core/git/tree.ts";
 import type { VerifiedObject } from "../../core/git/verify.ts";
@@ -11,7 +11,10 @@ import { fromParts, toParts } from "../storage/parts.ts";
 /** About what one entry of a parsed tree takes. */
 const ENTRY_BYTES = 200;
 
-/** A repository's git objects. Nothing gets in without its id being computed from its bytes. */
+/** `data` is empty for a file that counts by its id only. */
+export type HeldObject = GitObject & { size: number };
+
+/** A repository's git objects. No bytes get in without their id being computed from them. */
 export class StoredObjects implements ObjectSource {
   readonly db: Database;
   readonly #trees = new Cache<readonly TreeEntry[]>(10 * MIB);
@@ -29,6 +32,11 @@ export class StoredObjects implements ObjectSource {
   vouch({ id, tree, parents, time }: Commit): void {
     const values = [id, tree, JSON.stringify(parents), time];
     this.db.run("INSERT OR IGNORE INTO vouched_commits VALUES (?, ?, ?, ?)", ...values);
+  }
+
+  /** Keeps a backup's word that a file is too large to read. */
+  noteLarge(id: string, size: number): void {
+    this.#insert({ id, type: "blob", size, data: new Uint8Array() });
   }
 
   commit(id: string): Commit | undefined {
@@ -67,10 +75,14 @@ export class StoredObjects implements ObjectSource {
   }
 
   #addOne({ id, type, data }: VerifiedObject): boolean {
-    if (this.sizeOf(id) !== undefined) return false;
     const kept = type === "blob" && data.length > MAX_BLOB_BYTES ? new Uint8Array() : data;
-    for (const [part, bytes] of toParts(kept).entries()) {
-      const values = [id, part, type, data.length, Date.now(), bytes];
+    return this.#insert({ id, type, size: data.length, data: kept });
+  }
+
+  #insert({ id, type, size, data }: HeldObject): boolean {
+    if (this.sizeOf(id) !== undefined) return false;
+    for (const [part, bytes] of toParts(data).entries()) {
+      const values = [id, part, type, size, Date.now(), bytes];
       this.db.run("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?)", ...values);
     }
     return true;

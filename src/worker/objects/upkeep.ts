@@ -1,29 +1,23 @@
 import type { Page } from "../../api/paging.ts";
 import type { ItemOf } from "../../core/backup/items.ts";
 import type { Commit } from "../../core/git/commit.ts";
-import type { GitObject, ObjectType } from "../../core/git/object.ts";
+import type { GitObject } from "../../core/git/object.ts";
 import { verifyObject } from "../../core/git/verify.ts";
-import { MAX_BLOB_BYTES } from "../../core/limits.ts";
 import { takeBounded } from "../storage/page.ts";
 import { collectObjects } from "./collect.ts";
 import type { Questions } from "./question.ts";
-import type { StoredObjects } from "./stored-objects.ts";
+import type { HeldObject, StoredObjects } from "./stored-objects.ts";
 
-/** The objects whose ids follow `after`. A blob that counts by its id only has nothing to give. */
-function exportObjects(_: unknown, after: string, store: StoredObjects): Page<ItemOf<"object">> {
+/** The objects whose ids follow `after`, as bytes: in base64 the largest would not fit an answer. */
+function exportObjects(_: unknown, after: string, store: StoredObjects): Page<HeldObject> {
   const { rows, more } = takeBounded(
-    store.db.each<{ id: string; type: ObjectType; size: number }>(
-      `SELECT id, type, size FROM objects
-       WHERE id > ? AND part = 0 AND (type != 'blob' OR size <= ?) ORDER BY id`,
+    store.db.each<Omit<HeldObject, "data">>(
+      "SELECT id, type, size FROM objects WHERE id > ? AND part = 0 ORDER BY id",
       after,
-      MAX_BLOB_BYTES,
     ),
     ({ size }) => size,
   );
-  const items = rows.map(({ id, type }) => {
-    const base64 = store.read(id, type)?.data.toBase64() ?? "";
-    return { kind: "object" as const, id, type, base64 };
-  });
+  const items = rows.map((row) => ({ ...row, ...store.read(row.id, row.type) }) as HeldObject);
   return { items, next_cursor: more ? (rows.at(-1)?.id ?? null) : null };
 }
 
@@ -49,15 +43,19 @@ function exportVouched(
   };
 }
 
-/** Takes from a backup or the forge: objects, checked as any upload's are, and the forge's word. */
-function keep(
-  _: unknown,
-  { objects = [], vouched = [] }: { objects?: GitObject[]; vouched?: Commit[] },
-  store: StoredObjects,
-): void {
+interface Supplied {
+  objects?: GitObject[];
+  vouched?: Commit[];
+  large?: { id: string; size: number }[];
+}
+
+/** Takes from a backup or the forge: objects, checked as any upload's are, and their word. */
+function keep(_: unknown, supplied: Supplied, store: StoredObjects): void {
+  const { objects = [], vouched = [], large = [] } = supplied;
   store.db.transaction(() => {
     store.add(objects.map(verifyObject));
     for (const commit of vouched) store.vouch(commit);
+    for (const { id, size } of large) store.noteLarge(id, size);
   });
 }
 

@@ -20,30 +20,46 @@ export class BackupStore {
   }
 
   /**
-   * Replays events that continue this log. Those that it already holds are passed over, so that a
-   * restore which was cut short can be run again.
+   * Replays the events among a request's `items`. Those that the log holds are passed over, so that
+   * a restore which was cut short can be run again. Only an empty log starts one: these events are
+   * taken on the caller's word, and must never follow any that the service wrote itself.
    */
-  restore(events: readonly StoredEvent[]): LogHead {
-    const { log } = this.#context;
+  restore(events: readonly StoredEvent[], items: number): { log: LogHead; isUnderWay: boolean } {
+    const { db, log } = this.#context;
+    if (items > 0 && log.head().seq === 0) db.run("INSERT OR IGNORE INTO restoring VALUES (1)");
+    const isUnderWay = this.#isUnderWay();
     for (const event of events) {
       const held = log.hashAt(event.seq);
       if (held === event.hash) continue;
-      if (held) {
-        const detail = `This repository already has a different event ${event.seq}. Restore into an empty one.`;
+      if (held || !isUnderWay) {
+        const detail = `This repository already has a record of its own, without this event ${event.seq}. Restore into an empty one.`;
         throw Problem.conflict("not-empty", detail);
       }
       const fault = brokenLink(log.head(), event);
       if (fault) throw Problem.invalid("chain-broken", fault);
       this.#replay(event);
     }
-    return log.head();
+    return { log: log.head(), isUnderWay };
   }
 
   /** Timers and the outbox are not in the log, so a restore ends by making them again. */
-  resume(): void {
-    const { credits, runs } = this.#context.stores;
-    credits.replay();
-    runs.resumeAfterRestore();
+  finishRestore(): void {
+    const { db, stores } = this.#context;
+    if (!db.run("DELETE FROM restoring")) return;
+    stores.credits.replay();
+    stores.runs.resumeAfterRestore();
+  }
+
+  /** Half a log could show a pass without the failure that followed it. */
+  requireWhole(): void {
+    if (!this.#isUnderWay()) return;
+    const detail =
+      "This repository is half restored. If the restore was cut short, run `proofhouse restore` again.";
+    throw Problem.conflict("restoring", detail);
+  }
+
+  #isUnderWay(): boolean {
+    return this.#context.db.first("SELECT 1 FROM restoring") !== undefined;
   }
 
   #replay(event: StoredEvent): void {

@@ -74,7 +74,8 @@ export class Collector {
   }
 
   async #collectObjects(cutoff: Date): Promise<boolean> {
-    const { db, env, log, repo } = this.#context;
+    const { db, env, log, repo, stores } = this.#context;
+    const tip = stores.heads.trustedTip();
     const readTo = db.first<{ read_to: number }>("SELECT read_to FROM collection")?.read_to;
     const start = readTo ?? this.#lastEventBefore(cutoff);
     // Each step reads on to the log's end, so that what was used a moment ago is marked too.
@@ -84,6 +85,7 @@ export class Collector {
     const isDone = await openRepo(env, repo).objects.collectObjects({
       isFirst: readTo === undefined,
       roots: [...new Set(naming.join(" ").match(/\b[0-9a-f]{40}\b/g))],
+      branches: tip && !more ? { tip, heads: stores.tasks.activeObjects() } : undefined,
       storedBefore: more ? undefined : cutoff.getTime(),
     });
     if (isDone) db.run("DELETE FROM collection");

@@ -53,7 +53,9 @@ export class EventLog {
       this.#projections.set(type, project as (event: Logged<never>) => void);
     }
     return {
-      append: (type, { id, name, role }, data, erasable) => {
+      append: (type, { id, name, role }, data, text) => {
+        // SQLite would give back other text than was hashed for half of a surrogate pair.
+        const erasable = text?.toWellFormed();
         const actor = { id, name, role };
         const stored = this.#chain(type, JSON.stringify(actor), JSON.stringify(data), erasable);
         const event = { seq: stored.seq, at: stored.at, actor, data, erasable };

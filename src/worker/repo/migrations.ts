@@ -7,6 +7,7 @@ import learnings from "../../../migrations/record/0006_learnings.sql";
 import runs from "../../../migrations/record/0007_runs.sql";
 import receipts from "../../../migrations/record/0008_receipts.sql";
 import collection from "../../../migrations/record/0009_collection.sql";
+import restore from "../../../migrations/record/0010_restore.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -18,4 +19,5 @@ export const RECORD_MIGRATIONS = [
   runs,
   receipts,
   collection,
+  restore,
 ];

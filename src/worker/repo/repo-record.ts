@@ -3,6 +3,8 @@ import type { Env } from "../env.ts";
 import { logError } from "../log.ts";
 import type { RepoIdentity } from "../registry/repos.ts";
 import { type Outcome, toOutcome } from "../storage/outcome.ts";
+import { deleteUnder } from "../storage/run-data.ts";
+import { bury, isBuried, repoDeleted } from "../storage/tombstone.ts";
 import type { RecordContext } from "./context.ts";
 import { type Idempotency, writeOnce } from "./idempotency.ts";
 import { openRecord, type RecordStores } from "./stores.ts";
@@ -15,17 +17,22 @@ export interface RecordCall {
   idempotency?: Idempotency;
 }
 
+/** The restore itself, and making a token to run it with. */
+const DURING_RESTORE = new Set(["backup.restore", "backup.finishRestore", "requests.settle"]);
+
 /** A repository's record: a thin front that runs each call to a store as one transaction. */
 export class RepoRecord extends DurableObject<Env> {
   #context: RecordContext | undefined;
 
   call({ repo, store, method, args, idempotency }: RecordCall): Promise<Outcome<unknown>> {
+    if (!this.#context && isBuried(this.ctx.storage)) return toOutcome(() => this.#refuse(repo));
     const { db, stores } = this.#open(repo);
     const subject: object = stores[store];
     const work = (): unknown => Reflect.apply(Reflect.get(subject, method), subject, args);
-    return toOutcome(() =>
-      db.transaction(() => (idempotency ? writeOnce(db, idempotency, work) : work())),
-    );
+    return toOutcome(() => {
+      if (!DURING_RESTORE.has(`${store}.${method}`)) stores.backup.requireWhole();
+      return db.transaction(() => (idempotency ? writeOnce(db, idempotency, work) : work()));
+    });
   }
 
   override async alarm(): Promise<void> {
@@ -36,7 +43,13 @@ export class RepoRecord extends DurableObject<Env> {
 
   async erase(): Promise<void> {
     this.#context = undefined;
-    await this.ctx.storage.deleteAll();
+    await bury(this.ctx.storage);
+  }
+
+  /** A call follows every write to R2, so this removes what work that was under way still wrote. */
+  async #refuse({ id }: RepoIdentity): Promise<never> {
+    await deleteUnder(this.env.RUN_DATA, `${id}/`);
+    throw repoDeleted();
   }
 
   #open(repo: RepoIdentity): RecordContext {

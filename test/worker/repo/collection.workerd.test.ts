@@ -21,10 +21,13 @@ async function collect({ stores }) {
 }
 
 /** Uploads a commit of a file of its own and a file that all share. */
-async function upload(repo, name, files = [[`src/${name}.txt`, name]]) {
+async function upload(repo, name, parent?) {
   const trees = new Trees();
-  const tree = trees.write([...files, ["docs/shared.txt", "shared"]]);
-  const data = toBytes(`tree ${tree}\n\n${name}`);
+  const tree = trees.write([
+    [`src/${name}.txt`, name],
+    ["docs/shared.txt", "shared"],
+  ]);
+  const data = toBytes(`tree ${tree}\n${parent ? `parent ${parent}\n` : ""}\n${name}`);
   const commit = { id: objectId("commit", data), type: "commit", data };
   const objects = [...trees.objects].map(([id, object]) => ({ id, ...object }));
   await repo.upload(gzipSync(Buffer.concat(frameObjects([...objects, commit]))));
@@ -35,9 +38,10 @@ test("objects go once nothing recent, and nothing still open, reaches them", () 
   inRecord(async (record) => {
     const { stores, env } = record;
     const repo = openRepo(env, record.repo, { lacksObjects: true });
+    const fork = await upload(repo, "fork");
     const names = ["tip", "task", "forgotten", "mentioned"];
     const [tip, task, forgotten, mentioned] = await Promise.all(
-      names.map((name) => upload(repo, name)),
+      names.map((name) => upload(repo, name, fork)),
     );
     const isWhole = async (commit) => (await repo.objects.commitFiles(commit))?.unreadable === 0;
     stores.heads.report(SERVICE, { commit: tip, branches: ["main"] });
@@ -58,8 +62,8 @@ test("objects go once nothing recent, and nothing still open, reaches them", () 
 
     daysLater(2);
     await collect(record);
-    const whole = await Promise.all([tip, task, mentioned, recent, forgotten].map(isWhole));
-    expect(whole).toEqual([true, true, true, true, false]);
+    const whole = await Promise.all([tip, task, fork, mentioned, recent, forgotten].map(isWhole));
+    expect(whole).toEqual([true, true, true, true, true, false]);
     expect(await repo.objects.commit(forgotten)).toBeDefined();
     await upload(repo, "forgotten");
     expect(await isWhole(forgotten)).toBe(true);

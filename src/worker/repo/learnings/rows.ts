@@ -95,7 +95,7 @@ export class LearningRows {
 
 export const witnessOf = {
   author: (id: string): string => `author ${id}`,
-  task: (id: string): string => `task ${id}`,
+  task: (id: string): string => `task ${id.toWellFormed()}`,
 };
 
 function toLearning(stored: Stored): Learning {

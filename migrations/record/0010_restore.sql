@@ -1,0 +1,4 @@
+-- Has its row from a restore's first item to its last.
+CREATE TABLE restoring (
+  id INTEGER PRIMARY KEY CHECK (id = 1)
+);
