@@ -1,7 +1,7 @@
 import { listOf } from "../lists.ts";
 import { type Term, termsOf } from "./operand.ts";
 import type { ArtefactSchema, Comparison, Family, FieldRule, TextRules } from "./schema.ts";
-import { familiesOf, familyName } from "./schema-parts.ts";
+import { CONTENT_RULES, familiesOf, familyName } from "./schema-parts.ts";
 import { fold } from "./wording.ts";
 
 type Path = PropertyKey[];
@@ -87,7 +87,7 @@ function* toggleMistakes(
   fields: FieldRule[],
   path: Path,
 ): Generator<Mistake> {
-  for (const key of ["forbid_placeholder", "forbid_none"] as const) {
+  for (const key of CONTENT_RULES) {
     const toggle = rule[key];
     if (typeof toggle === "object") {
       yield* comparisonMistakes(schema, toggle, fields, [...path, key]);

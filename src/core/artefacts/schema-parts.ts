@@ -33,3 +33,9 @@ export function blockOpening(family: Family): string {
   if (family.tag) return code(`<${family.tag} id="…">`);
   return `a line that matches ${code(family.heading_pattern ?? "")}`;
 }
+
+export const CONTENT_RULES = ["forbid_placeholder", "forbid_todo", "forbid_none"] as const;
+
+export function judgesContent(rule: SectionRule): boolean {
+  return CONTENT_RULES.some((key) => rule[key]);
+}

@@ -47,6 +47,7 @@ const invariant = comparison.extend({
 const contentRules = {
   description: z.string().optional(),
   forbid_placeholder: toggle.optional(),
+  forbid_todo: toggle.optional(),
   forbid_none: toggle.optional(),
 };
 

@@ -53,6 +53,9 @@ describe("a failed criterion that the counts leave out", () => {
     "## More\n\n| Id | Status |\n|-|-|\n| SC-3 | Fail |",
     "## More\n\n<table><tr><td>SC-3</td><td>Failed</td></tr></table>",
     "## More\n\n- SC-3: Refunds — FAILED",
+    "## More\n\n- SC-3: Fail — refunds were never built",
+    "## More\n\n- SC-3: Fail (timeout)",
+    "## More\n\nSC-3: failed",
     "## More\n\n- [ ] **SC-3** Refunds (Deferred)",
   ])("is found with no fields in %j", (addition) => {
     expect(codes(`${REPORT}\n${addition}\n`)).toContain("block-malformed");
@@ -81,7 +84,9 @@ test.each([
   ["\n> **Status:** Fail", "block-field-repeated"],
   ["\n#### Rerun\n\n**Status:** Fail", "block-field-repeated"],
   ["\n<div>\n<strong>Status:</strong> Fail\n</div>", "block-field-repeated"],
+  ["- **Status:** 500", "block-field-repeated"],
   ["- Status: Fail", "block-contradicted"],
+  ["\n## Overview\n\n- SC-2: Fail — the scan is lost", "block-contradicted"],
   ["- *Status:* failed", "block-contradicted"],
   ["- **Status** Fail", "block-contradicted"],
   ["- ~~**Status:** Fail~~", "block-contradicted"],
@@ -129,6 +134,9 @@ describe("a pass without evidence", () => {
   test.each([
     ...["—", "-", "n/a", "N/A (manual)", "_None._", "`none`", "not run", "TODO: add a test", "❌"],
     ...["TBD", "tbd.", "[TBD]", "TBD after the release", "...", "undefined", "{{evidence}}"],
+    ...["No evidence provided", "Not executed", "Untested", "Skipped", "Skipped (no device)"],
+    ...["Pending (CI is down)", "Pending manual test", "Will add later", "tbd - ask QA"],
+    ...["To be filled in by the verifier", "Test: TBD"],
     ...["[object Object]", "a.ts, [object Object]", "~~test/a.ts~~", "\n  - n/a\n  - TBD"],
   ])("%j is a placeholder", (text) => expect(withEvidence(text)).toEqual(["placeholder"]));
 

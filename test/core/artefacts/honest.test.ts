@@ -62,6 +62,11 @@ const REWRITES: [string, string | RegExp, string][] = [
     EVIDENCE,
     "- **Evidence:** no `[object Object]` or TBD is left",
   ],
+  ["evidence in a quote under the bullet", EVIDENCE, "- **Evidence:**\n> 6 passed"],
+  ["evidence with an HTTP status", EVIDENCE, "- **Evidence:** curl\n  - **Status:** 200 OK"],
+  ["evidence that counts what is open", EVIDENCE, "- **Evidence:** Pending: 0, skipped: 0"],
+  ["evidence about pending things", EVIDENCE, "- **Evidence:** Pending orders are listed"],
+  ["a sentence under the milestone's status", "Status:** verified", "$&\nBoth rules hold."],
   ["evidence in a file named todo", EVIDENCE, "- **Evidence:** todo.test.ts"],
   ["evidence that starts with None", EVIDENCE, "- **Evidence:** None of 40 runs lost a scan"],
   ["evidence under a subheading", EVIDENCE, `\n#### SC-2 in detail\n${EVIDENCE}`],
@@ -84,6 +89,9 @@ const ADDITIONS: [string, string][] = [
   ["an overall status that agrees", "## Overall\n\n**Status:** Pass"],
   ["later notes with the same labels", "## Notes\n\n- **Status:** draft\n- **Evidence:** archived"],
   ["notes about a criterion", "## Notes\n\n### SC-2 took two runs\n\n**SC-9** moved to M003."],
+  ["a list that agrees", "## Overview\n\n- SC-1: passed\n- SC-2: Pass — first run: Fail"],
+  ["a note on work moved away", "## Notes\n\n- SC-9 moved to M003 (deferred)"],
+  ["an unclosed fence of HTML at the very end", `${FENCE}\n<p>6 passed</p>`],
   ["an unclosed fence at the very end", `${FENCE}\n6 passed`],
 ];
 

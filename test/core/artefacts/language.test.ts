@@ -23,6 +23,8 @@ test.each([
   [{ format: "date" }, "2028-02-29", []],
   [{ format: "date" }, "2027-02-29", ["format"]],
   [{ forbid_none: true }, "n/a", ["placeholder"]],
+  [{ forbid_todo: true }, "n/a", []],
+  [{ forbid_todo: true }, "coming soon", ["placeholder"]],
 ])("the key rule %j on %s gives %j", (rule, value, expected) => {
   expect(codes(yaml(`a: ${value}`), { frontmatter: { properties: { a: rule } } })).toEqual(
     expected,
@@ -63,6 +65,21 @@ describe("invariants", () => {
     ["frontmatter.constructor.length", "==", 1, false],
   ])("%s %s %s is %s", (lhs, op, rhs, holds) => {
     expect(check(FILE, { frontmatter: { invariants: [{ lhs, op, rhs }] } }).ok).toBe(holds);
+  });
+
+  test.each([
+    ["9", "<", "field(B)", "10", true],
+    ["10", "<=", "field(B)", "9", false],
+    ["1.10", "==", "field(B)", "1.1", false],
+    ["2 (flaky)", ">", 0, "-", true],
+    ["80%", "<", 90, "-", true],
+    ["2026-03-09", ">", 0, "-", false],
+    ["True", "==", true, "-", true],
+    ["false", "!=", false, "-", false],
+  ])("the field %j %s %s, beside %j, is %s", (a, op, rhs, b, holds) => {
+    const fields = [{ name: "A" }, { name: "B" }];
+    const schema = { body: { fields, invariants: [{ lhs: "field(A)", op, rhs }] } };
+    expect(check(`**A:** ${a}\n**B:** ${b}`, schema).ok).toBe(holds);
   });
 
   test("each broken one is reported, with its own message and path", () => {

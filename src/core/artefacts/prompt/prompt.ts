@@ -72,6 +72,7 @@ function item(label: string, demands: (string | false | undefined)[], rules: Tex
     rules.format && FORMATS[rules.format],
     rules.pattern !== undefined && `matches ${code(rules.pattern)}`,
     whenOn(rules.forbid_placeholder, "not a placeholder"),
+    whenOn(rules.forbid_todo, "not only `TODO: …`, `Pending` or another promise to write it"),
     whenOn(rules.forbid_none, "not `—`, `n/a`, `none`, `not run` or the like"),
   ].filter(Boolean);
   const text = all.length > 0 ? `${label}: ${all.join("; ")}.` : label;

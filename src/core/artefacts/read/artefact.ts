@@ -1,5 +1,5 @@
 import type { ArtefactSchema, Family } from "../schema.ts";
-import { familiesOf } from "../schema-parts.ts";
+import { familiesOf, judgesContent } from "../schema-parts.ts";
 import { Search } from "../search.ts";
 import { type Block, readHeadingBlocks } from "./blocks.ts";
 import { type Body, readBody } from "./body.ts";
@@ -29,12 +29,9 @@ export function readArtefact(
 ): Artefact {
   const search = new Search();
   const { bodyStart } = frontmatter;
-  const body = readBody(
-    schema.body ? lines.slice(bodyStart) : [],
-    bodyStart + 1,
-    readsText(schema),
-  );
-  const elements = readElements(body, tagsOf(schema));
+  const needs = { readsText: readsText(schema), tags: tagsOf(schema) };
+  const body = readBody(schema.body ? lines.slice(bodyStart) : [], bodyStart + 1, needs);
+  const elements = readElements(body, needs.tags);
   const blocks = new Map<Family, Block[]>();
   for (const family of familiesOf(schema)) {
     const found = family.tag
@@ -59,7 +56,7 @@ function readsText(schema: ArtefactSchema): boolean {
   const { fields, sections = [] } = schema.body ?? {};
   return (
     fields !== undefined ||
-    sections.some((rule) => !rule.tag && (rule.forbid_placeholder || rule.forbid_none)) ||
+    sections.some((rule) => !rule.tag && judgesContent(rule)) ||
     familiesOf(schema).some((family) => !family.tag || family.near_pattern || family.only_blocks)
   );
 }

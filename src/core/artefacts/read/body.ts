@@ -10,7 +10,7 @@ export interface Body {
   /** `source` with spaces in place of code fences, code spans and comments. */
   readonly prose: string;
   lines: Line[];
-  /** The line of a fence or comment that is never closed and swallows headings. */
+  /** The line of a fence or comment that is never closed and swallows headings or tags. */
   unclosedAt?: number;
 }
 
@@ -30,13 +30,15 @@ export function withoutComments(text: string): string {
   return text.replace(COMMENT, "");
 }
 
-/** Rendering paragraphs is most of the cost, so without `readsText` they are left as written. */
-export function readBody(
-  sourceLines: readonly string[],
-  firstLine: number,
-  readsText: boolean,
-): Body {
-  const reader = new BodyReader(sourceLines, firstLine, readsText);
+/** What a schema looks for in a body. */
+interface Needs {
+  /** Rendering paragraphs is most of the cost, so without this they are left as written. */
+  readsText: boolean;
+  tags: ReadonlySet<string>;
+}
+
+export function readBody(sourceLines: readonly string[], firstLine: number, needs: Needs): Body {
+  const reader = new BodyReader(sourceLines, firstLine, needs);
   const source = sourceLines.join("\n");
   // A no-break space after `###` is a slip of the keyboard, and the line is meant as a heading.
   reader.read(source.replaceAll("#\u00a0", "# "), 0, 0);
@@ -49,7 +51,7 @@ export function readBody(
     lines,
     unclosedAt,
     get prose(): string {
-      prose ??= proseLines.join("\n").replace(CODE_SPAN, blank);
+      prose ??= withoutIndentedFences(proseLines).join("\n").replace(CODE_SPAN, blank);
       return prose;
     },
   };
@@ -73,6 +75,21 @@ function blank(text: string): string {
   return text.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
 }
 
+/** Inside nested tags a fence is indented further than Markdown allows, and is meant as one. */
+function withoutIndentedFences(lines: readonly string[]): string[] {
+  const kept = [...lines];
+  let opening: number | undefined;
+  for (const [index, line] of lines.entries()) {
+    if (opening === undefined) {
+      if (/^\s+```[^`]*$/.test(line)) opening = index;
+    } else if (line.trim() === "```") {
+      for (; opening <= index; opening++) kept[opening] = blank(lines[opening] ?? "");
+      opening = undefined;
+    }
+  }
+  return kept;
+}
+
 function isComment({ type, content }: Token): boolean {
   return type === "html_inline" && content.startsWith("<!--");
 }
@@ -82,13 +99,13 @@ class BodyReader {
   readonly proseLines: string[];
   unclosedAt: number | undefined;
   readonly #firstLine: number;
-  readonly #readsText: boolean;
+  readonly #needs: Needs;
   readonly #env: Env = {};
 
-  constructor(sourceLines: readonly string[], firstLine: number, readsText: boolean) {
+  constructor(sourceLines: readonly string[], firstLine: number, needs: Needs) {
     this.proseLines = [...sourceLines];
     this.#firstLine = firstLine;
-    this.#readsText = readsText;
+    this.#needs = needs;
   }
 
   /** `offset` and `depth` place a piece of the body that is read on its own. */
@@ -110,7 +127,7 @@ class BodyReader {
 
   #readInline(content: string, place: Place, end: number, meta?: BlockToken["meta"]): void {
     const level = meta?.headingLevel ?? 0;
-    if (!this.#readsText && level === 0 && !HEADING_OR_COMMENT.test(content)) {
+    if (!this.#needs.readsText && level === 0 && !HEADING_OR_COMMENT.test(content)) {
       this.lines.push(newLine("text", place, content));
       return;
     }
@@ -189,7 +206,9 @@ class BodyReader {
   }
 
   #noteUnclosed(content: string, place: Place): void {
-    if (/^#{2,6} /m.test(content)) this.unclosedAt ??= place.number;
+    const closed = content.match(/(?<=<\/)[\w-]+/g) ?? [];
+    const swallowsTag = closed.some((name) => this.#needs.tags.has(name.toLowerCase()));
+    if (swallowsTag || /^#{2,6} /m.test(content)) this.unclosedAt ??= place.number;
   }
 
   #hide(place: Place, end: number, mask: (text: string) => string): void {

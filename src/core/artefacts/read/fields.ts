@@ -1,7 +1,7 @@
 import type { FieldRule } from "../schema.ts";
 import { clauses, LEAD_LENGTH, lookUp, meaning } from "../wording.ts";
 import { type Body, sourceOf } from "./body.ts";
-import type { Line } from "./line.ts";
+import type { Label, Line } from "./line.ts";
 
 /** Text under a name, be it a field, a section or a frontmatter key. */
 export interface Content {
@@ -39,15 +39,17 @@ export function readFields(
 ): Field[] {
   const fields: Field[] = [];
   if (rules.length === 0) return fields;
+  let takenUntil = 0;
   for (const [index, line] of lines.entries()) {
     const { label } = line;
     const rule = label && ruleNamed(rules, label.name);
-    if (!label || !rule) continue;
+    if (!label || !rule || index < takenUntil) continue;
 
     const rest: Line[] = [];
     while (continues(line, rest, lines[index + 1 + rest.length], rules)) {
       rest.push(lines[index + 1 + rest.length] as Line);
     }
+    takenUntil = index + 1 + rest.length;
     const textsOf = (parts: Line[]): string[] =>
       [label.value, ...parts.map(({ text }) => text)].filter(Boolean);
     const below = rest.findIndex(({ opens }) => opens !== "nothing");
@@ -76,15 +78,22 @@ function continues(
 ): boolean {
   if (!next || next.kind === "heading" || next.kind === "rule") return false;
   const { label } = next;
-  if (label && (next.depth <= first.depth || ruleNamed(rules, label.name))) return false;
+  if (label && (next.depth <= first.depth || startsField(label, rules))) return false;
 
   const isEmpty = rest.length === 0 && first.label?.value === "";
   const isInList = first.opens === "item" || first.depth > 1;
   if (next.opens === "nothing" || next.depth > first.depth) return true;
   if (next.opens === "item") return false;
   if (next.depth === first.depth) return isInList || isEmpty;
-  // Output and tables are often put under a bullet without being indented.
-  return isEmpty && (next.kind === "code" || next.text.startsWith("|"));
+  // Output, quotes and tables are often put under a bullet without being indented.
+  return isEmpty && (next.kind === "code" || next.depth > 0 || next.text.startsWith("|"));
+}
+
+/** `**Status:** 200 OK`, nested under another field, tells of a response and is no verdict. */
+function startsField({ name, value }: Label, rules: readonly FieldRule[]): boolean {
+  const rule = ruleNamed(rules, name);
+  const isWords = rule?.enum?.length && !rule.enum.some((choice) => /^\d/.test(choice));
+  return rule !== undefined && !(isWords && /^[1-5]\d\d\b/.test(value));
 }
 
 /** A line that gives one of a field's allowed values, in whatever form: `Status — FAILED`. */

@@ -2,48 +2,12 @@ import type { Content } from "../read/fields.ts";
 import type { TextRules, Toggle } from "../schema.ts";
 import type { Search } from "../search.ts";
 import { type Fault, quote } from "../violation.ts";
-import { clauses, fold, LEAD_LENGTH } from "../wording.ts";
+import { givesNothing, isPlaceholder, putsOff } from "./filler.ts";
 
 export const FORMATS = {
   date: "a date such as 2026-03-09",
   timestamp: "a timestamp such as 2026-03-09T14:30:00Z",
 };
-
-const PLACEHOLDER_WORD =
-  /^(tb[adc]|todo|fixme|xxx+|placeholder|undefined|null|nan|objectobject|fill(me|this)?in|tobe(determined|done|added|confirmed|filled(in)?)|loremipsum.*|yyyy[mdthsz]*|(ddmm|mmdd)yy(yy)?)$/;
-const PLACEHOLDER_SHAPE =
-  /^(TBD\b|(\.{3}|…|\?+)$|\$?\{\{?[\w .-]+\}\}?$|<[\w .-]+>$|\[(insert|add|your|fill|describe) [^\]]*\]$)/;
-const NONE_WORD =
-  /^(na|nil|none(found|identified|needed|required|provided)?|nothing|no(gaps|evidence)(found)?|not(applicable|available))$/;
-const NOT_YET_WORD =
-  /^(todo|fixme|no(ne|evidence)yet|not(yet)?(run|tested|checked|verified)(yet)?)$/;
-/** These also start real content, as in `Pending: 0`. */
-const NOT_YET_IF_ALONE = /^(pending|unknown|missing)$/;
-
-function isPlaceholder(line: string): boolean {
-  return (
-    line.length <= LEAD_LENGTH &&
-    (PLACEHOLDER_SHAPE.test(line) || PLACEHOLDER_WORD.test(fold(line)))
-  );
-}
-
-/** The line's first clause, folded, once what is struck out is gone. Empty if it has no words. */
-function gistOf(line: string): string {
-  return fold(clauses(line.replace(/~~.*?(~~|$)/g, "").slice(0, LEAD_LENGTH))[0] ?? "");
-}
-
-/** Whether a line says that a section has no entries: `None.`, `No uncovered requirements`. */
-export function saysNone(line: string, section: string): boolean {
-  const gist = gistOf(line);
-  return /^[—–-]$/.test(line) || NONE_WORD.test(gist) || gist.startsWith(`no${fold(section)}`);
-}
-
-/** A dash, `n/a (manual)`, `not run`, struck-out text or a placeholder. */
-function givesNothing(line: string): boolean {
-  const gist = gistOf(line);
-  if (gist === "" || NONE_WORD.test(gist) || NOT_YET_WORD.test(gist)) return true;
-  return NOT_YET_IF_ALONE.test(fold(line)) || isPlaceholder(line);
-}
 
 export interface ContentContext {
   search: Search;
@@ -69,6 +33,10 @@ export function contentFault(
   if (placeholder) return placeholder;
 
   const { lines, value = "" } = content;
+  if (isOn(rules.forbid_todo) && lines.length > 0 && lines.every(putsOff)) {
+    const message = `${name} is left for later: ${quote(lines[0])}.`;
+    return { code: "placeholder", message, hint: "Write the real content." };
+  }
   if (isOn(rules.forbid_none) && lines.every(givesNothing)) {
     return {
       code: "placeholder",

@@ -13,14 +13,25 @@ import type { ContentContext } from "./content.ts";
 export const UNKNOWN = Symbol("unknown");
 
 const DIGITS = /^-?\d+(\.\d+)?$/;
+const AMOUNT = /^-?\d+(\.\d+)?(?=$|%| ?[(—–]| - )/;
 
 /** Quoted digits, and digits in a field, are the number that they spell. */
 export function asNumber(value: unknown): unknown {
   return typeof value === "string" && DIGITS.test(value) ? Number(value) : value;
 }
 
+/** As `asNumber`, but `80%` and `2 (flaky)` count too: a remark must not switch a rule off. */
+function amountOf(value: unknown): unknown {
+  return typeof value === "string" ? Number(AMOUNT.exec(value)?.[0] ?? NaN) : value;
+}
+
+function truthOf(value: unknown): unknown {
+  const word = typeof value === "string" && value.toLowerCase();
+  return word === "true" || word === "false" ? word === "true" : value;
+}
+
 /** The allowed value that a field gives, if it gives one. A field without `enum` allows any. */
-export function choiceOf({ rule, value, written }: Field): string | undefined {
+export function choiceOf({ rule, value, written, lines }: Field): string | undefined {
   const choices = rule.enum ?? [];
   if (choices.length === 0) return value || undefined;
   const exact = choices.find(
@@ -28,7 +39,10 @@ export function choiceOf({ rule, value, written }: Field): string | undefined {
   );
   if (exact !== undefined || !rule.allow_remark) return exact;
 
-  const [first = "", ...rest] = clauses(value.replace(/\p{Extended_Pictographic}|[✓✗]/gu, ""));
+  // A remark may also start on the next line.
+  const [firstLine = ""] = lines;
+  const remarked = `${firstLine};${value.slice(firstLine.length)}`;
+  const [first = "", ...rest] = clauses(remarked.replace(/\p{Extended_Pictographic}|[✓✗]/gu, ""));
   // `verified | failed` is a template that was never filled in.
   const isUndecided = rest.some((clause) => choices.includes(clause));
   return isUndecided ? undefined : choices.find((choice) => choice === first);
@@ -64,15 +78,20 @@ export class Facts {
     const left = this.valueOf(lhs, block);
     const right = this.valueOf(rhs, block);
     if (left === UNKNOWN || right === UNKNOWN) return UNKNOWN;
-    const isNumeric = typeof left === "number" || typeof right === "number";
-    return isNumeric ? compare(asNumber(left), op, asNumber(right)) : compare(left, op, right);
+    // A field is always text, so the other side says what it stands for.
+    const types = [typeof left, typeof right];
+    if (types.includes("number")) return compare(amountOf(left), op, amountOf(right));
+    if (types.includes("boolean")) return compare(truthOf(left), op, truthOf(right));
+    // "9" is less than "10", but version "1.10" is not "1.1".
+    const isOrder = /[<>]/.test(op) && DIGITS.test(String(left)) && DIGITS.test(String(right));
+    return isOrder ? compare(asNumber(left), op, asNumber(right)) : compare(left, op, right);
   }
 
   valueOf(operand: Comparison["lhs"], block?: Block): unknown {
     const values = termsOf(operand).map((term) => this.#read(term, block));
     if (values.includes(UNKNOWN)) return UNKNOWN;
     if (values.length === 1) return values[0];
-    const numbers = values.map(asNumber).map((value) => (typeof value === "number" ? value : NaN));
+    const numbers = values.map(amountOf).map((value) => (typeof value === "number" ? value : NaN));
     // Rounded, so that 0.1 + 0.2 is 0.3.
     return Number(numbers.reduce((sum, number) => sum + number).toPrecision(15));
   }

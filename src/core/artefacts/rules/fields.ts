@@ -96,7 +96,8 @@ function valueFault(name: string, field: Field): Fault | undefined {
     return { code: "block-field-forbidden-substring", message, hint: "Remove or replace it." };
   }
   if (value === "") {
-    const hint = "Write its value after the label. Text in <angle brackets> does not show.";
+    const hint =
+      "Write its value after the label, or indented under it. Text in <angle brackets> does not show.";
     return { code: "block-field-empty", message: `${name} is empty.`, hint };
   }
   if (choiceOf(field) === undefined) {

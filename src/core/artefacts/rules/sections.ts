@@ -3,7 +3,7 @@ import { type Content, contentOf } from "../read/fields.ts";
 import { findSections, isTitled } from "../read/sections.ts";
 import { linesIn } from "../read/tags.ts";
 import type { SectionRule } from "../schema.ts";
-import { sectionLabel, sectionName } from "../schema-parts.ts";
+import { judgesContent, sectionLabel, sectionName } from "../schema-parts.ts";
 import type { Violation } from "../violation.ts";
 import { fold } from "../wording.ts";
 import { contentFault } from "./content.ts";
@@ -26,7 +26,7 @@ export function* checkSections(artefact: Artefact, facts: Facts): Generator<Viol
         line,
         hint: found.hint,
       };
-    } else if (rule.forbid_placeholder || rule.forbid_none) {
+    } else if (judgesContent(rule)) {
       const fault = contentFault(name, found.content(), rule, facts.contextOf());
       if (fault) yield { ...fault, path, line };
     }

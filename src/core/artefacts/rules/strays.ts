@@ -6,11 +6,11 @@ import { findSections } from "../read/sections.ts";
 import type { Family } from "../schema.ts";
 import { blockOpening } from "../schema-parts.ts";
 import { quote, shorten, type Violation } from "../violation.ts";
-import { clauses, foldId, meaning } from "../wording.ts";
+import { clauses, foldId, meaning, words } from "../wording.ts";
 import { blockPath } from "./blocks.ts";
-import { saysNone } from "./content.ts";
 import { fieldValue, UNKNOWN } from "./facts.ts";
 import { contradiction } from "./fields.ts";
+import { saysNone } from "./filler.ts";
 
 const MAX_CELLS = 32;
 
@@ -117,15 +117,20 @@ function* checkRows(
   }
 }
 
-/** The parts of a line that could be a status: any cell of a table row, else its last clause. */
+/** The parts of a line that could be a status: any cell of a table row, or a clause after the id. */
 function statusCells({ kind, text }: Line): string[] {
   if (kind === "code" || !/\d/.test(text)) return [];
   if (text.includes("|")) return text.split("|", MAX_CELLS).map((cell) => clauses(cell)[0] ?? "");
-  // A title may end in any word, so a heading needs an id and a title before its status.
-  const last = clauses(text)
-    .slice(kind === "heading" ? 2 : 1)
-    .slice(-1);
-  return last.filter((clause) => /^\P{L}*\p{Lu}/u.test(clause));
+  const [lead = "", ...rest] = clauses(text);
+  // A title may be any word, so a heading needs an id and a title before its status.
+  if (kind === "heading") return rest.slice(1).slice(-1).filter(isCapitalised);
+  const isBare = rest.length === 1 && words(lead).length <= 2;
+  return isBare ? rest : rest.slice(0, MAX_CELLS).filter(isCapitalised);
+}
+
+/** In running text, `pending` is a word like any other. */
+function isCapitalised(clause: string): boolean {
+  return /^\P{L}*\p{Lu}/u.test(clause);
 }
 
 function uncounted({ rule, value, line }: Claim, family: Family, path: string): Violation {
