@@ -1,6 +1,7 @@
 import { compileGlobs } from "../glob.ts";
 import { groupBy } from "../lists.ts";
 import { Problem } from "../problem.ts";
+import { isCircular } from "./circular.ts";
 import { type CheckedFinding, type CheckedSource, closeGap } from "./closing.ts";
 import { evidenceChecker } from "./evidence.ts";
 import { withFeedback } from "./feedback.ts";
@@ -11,7 +12,6 @@ import type { Gap } from "./state.ts";
 import type { Source, Submission } from "./submission.ts";
 import type { TaskSources } from "./task-sources.ts";
 import { type CheckedCitation, isBlocking, type Verdict } from "./verdict.ts";
-import { isCircular } from "./wording.ts";
 
 interface Citation {
   source: Source;
@@ -105,7 +105,7 @@ function sourceChecker(
 /** A quote can be truly there and still prove nothing. */
 function admit(result: CheckedCitation, gap: Gap, settings: ResearchSettings): CheckedCitation {
   if (result.code !== "verified") return result;
-  if (isCircular(gap.text, result.match ?? "", result.excerpt)) {
+  if (isCircular(gap, result.match ?? "", result.excerpt)) {
     return { ...result, code: "circular", hint: "This is the question. Quote what answers it." };
   }
   if (settings.refuse_caller && result.origin === "caller") {

@@ -24,6 +24,18 @@ test.each([
   ["Add refunds.\rAcceptance\u00A0criteria:\rMoney goes back", []],
   ["Add refunds.\nh3. Definition of Done\n* Money goes back", []],
   ["Given an order\nWhen it is returned\nThen money goes back", []],
+  [
+    bug("### 👟 2. Steps to reproduce (required)\nPay\n### What did you expect to happen?\nA bill"),
+    [],
+  ],
+  ["Add refunds.\n## ✅ Acceptance criteria\n**By card**\n- Money goes back", []],
+  ["Add refunds.\nAcceptance criteria: TBD\nSupport asked for this.", [CRITERIA]],
+  [
+    bug(
+      "**Describe the bug**\nA clear and concise description of what the bug is.\n**To Reproduce**\n1. Go to '...'\n2. Click on '....'\n3. See error\n**Expected behavior**\nA clear and concise description of what you expected to happen.",
+    ),
+    [EMPTY, REPRO, CRITERIA],
+  ],
   ["", [EMPTY, CRITERIA]],
 ])("the gaps of %j", (item, gaps) => {
   expect(gapsOf(item)).toEqual(gaps);

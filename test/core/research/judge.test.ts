@@ -93,6 +93,35 @@ describe("sources", () => {
     expect(gap?.sources[0]?.code).toBe(expected);
   });
 
+  test.each([
+    [`${STRICT} Thanks!`, "circular"],
+    [`Hi team! ${STRICT} Not sure yet.`, "circular"],
+    [`We launch on Monday. ${STRICT}`, "circular"],
+    [`Refunds last a month. ${STRICT}`, "verified"],
+    ["## Refund window", "circular"],
+    ["Refund window: TBD", "circular"],
+    ["Refund window: a month", "verified"],
+  ])("nor is what stands around it, until it answers: %j", (text, expected) => {
+    const given = { state: asking(STRICT), context: { item: { id: 7, text } } };
+    const [gap] = judge([finding("Q1", "A month", evidence("7", text))], given).gaps;
+    expect(gap?.sources[0]?.code).toBe(expected);
+  });
+
+  test("the heading of an empty section is no source for it", () => {
+    const item = "Add refunds.\n\n**Acceptance criteria**\n";
+    const quote = evidence("item", "Acceptance criteria");
+    const [gap] = judge([finding("no_acceptance_criteria", "Listed", quote)], { item }).gaps;
+    expect(gap?.sources[0]?.code).toBe("circular");
+  });
+
+  test("an answer beside the question may repeat its words", () => {
+    const question = "Are gift cards refunded in cash?";
+    const text = `${question} Yes, we want gift cards refunded in cash.`;
+    const given = { state: asking(question), context: { item: { id: 7, text } } };
+    const quote = evidence("7", "gift cards refunded in cash");
+    expect(judge([finding("Q1", "Yes", quote)], given).verdict).toBe("proceed");
+  });
+
   test("a source may state what the question asks about in its very words", () => {
     expect(codeOf(policy, "Is it true that refunds are allowed for 30 days?")).toBe("verified");
   });
@@ -124,6 +153,11 @@ describe("closing a gap", () => {
     [STRICT, [finding("Q1", "30-60 days", policy)], "unsupported_detail"],
     [STRICT, [finding("Q1", "In days: 90. See the issue.", policy)], "unsupported_detail"],
     [STRICT, [finding("Q1", "90d", policy)], "unsupported_detail"],
+    [STRICT, [finding("Q1", "30k orders", policy)], "unsupported_detail"],
+    [STRICT, [finding("Q1", "$30m", policy)], "unsupported_detail"],
+    [STRICT, [finding("Q1", "30 days, for USD60", policy)], "unsupported_detail"],
+    [STRICT, [finding("Q1", "30 days, for EUR-60", policy)], "unsupported_detail"],
+    [STRICT, [finding("Q1", "30 days, as comment 2 says", policy)], null],
     [STRICT, [finding("Q1", "Thirty-one days", policy)], "unsupported_detail"],
     [STRICT, [finding("Q1", "One year", policy)], "unsupported_detail"],
     [STRICT, [finding("Q1", "Thirty thousand days", policy)], "unsupported_detail"],
@@ -144,14 +178,24 @@ describe("closing a gap", () => {
     ["for 200 days at most", "Two hundred days"],
     ["up to $1.5 million in all", "$1,500,000, or $1.5M"],
     ["for a year after delivery", "One year"],
+    ["for 120 days at most", "One hundred and twenty days"],
+    ["for 101 days at most", "A hundred and one days"],
+    ["up to 2,300,000 orders", "Two million three hundred thousand"],
+    ["from 100 to 200 days", "Between one hundred and two hundred days"],
+    ["from 5 to 20 whole days", "Between twenty and five days"],
+    ["up to $10k in all", "$10,000"],
+    ["a limit of 512M each", "512 MB"],
+    ["for 30 minutes only", "30m"],
   ])("%j bears out %j", (text, answer) => {
     const given = { state: asking(STRICT), context: { item: { id: 7, text } } };
     expect(judge([finding("Q1", answer, evidence("7", text))], given).verdict).toBe("proceed");
   });
 
-  test.each(["unknown", "TBD.", " N/A ", "?", "I don't know", "Still to be determined"])(
-    "%j is no answer",
-    (answer) => expect(gapFor(LOOSE, [finding("Q1", answer, policy)]).reason).toBe("non_answer"),
+  test.each([
+    ...["unknown", "TBD.", " N/A ", "?", "I don't know", "Still to be determined"],
+    ...["Not mentioned in the issue.", "The ticket does not say", "Needs confirmation from the PM"],
+  ])("%j is no answer", (answer) =>
+    expect(gapFor(LOOSE, [finding("Q1", answer, policy)]).reason).toBe("non_answer"),
   );
 
   test.each(["No.", "None", "Unknown users get 30 days", "30"])("%j is an answer", (answer) => {
@@ -185,6 +229,11 @@ describe("closing a gap", () => {
     ["What behaviour is expected offline?", "acceptance-criteria", "behaviour is expected"],
     ["What do we charge for shipping?", "business-rule", "we charge"],
     ["How long do we keep user data?", "business-rule", "How long do we keep user data"],
+    ["What does done look like?", "acceptance-criteria", "done look like"],
+    ["How should the cart behave offline?", "acceptance-criteria", "How should the cart behave"],
+    ["How much does a return cost?", "business-rule", "How much does a return cost"],
+    ["Who qualifies for the upgrade?", "business-rule", "qualifies for"],
+    ["What is the cost of a cache miss?", "technical", null],
     ["How long do we keep a socket open?", "technical", null],
     ["Which module is in charge of routing?", "technical", null],
     ["What is the retry policy?", "technical", null],

@@ -1,3 +1,4 @@
+import { withoutHtmlComments } from "../match/html-comments.ts";
 import { normalLines } from "../match/normal-text.ts";
 import type { Gap, GapList } from "../state.ts";
 import { isNonAnswer } from "../wording.ts";
@@ -13,26 +14,33 @@ const REPRODUCTION = labelled(
   "(?:steps|how) to repro(?:duce)?|to reproduce|repro(?:duction)?(?: steps)?|steps|what steps can reproduce",
 );
 const ACCEPTANCE = labelled(
-  "acceptance criteria|ac|definition of done|done when|success criteria|(?:what is the )?expected(?: behaviou?r| results?| outcome)?",
+  "acceptance criteria|ac|definition of done|done when|success criteria|(?:what is the )?expected(?: behaviou?r| results?| outcome)?|what did you expect(?: to (?:happen|see))?",
 );
 
 /** In plain text, which has no headings, each of these ends the section before it. */
 const SECTIONS = [REPRODUCTION, ACCEPTANCE, labelled("actual(?: behaviou?r| results?)?")];
 
 const NONE = /^[\W_]{0,10}none(?: yet| given| provided)?[\W_]{0,10}$/i;
+/** The lines of GitHub's own templates, left as they came. */
+const STOCK =
+  /^(?:A clear and concise description of |If applicable, add screenshots |Add any other context |(?:\d\. )?(?:(?:Go to|Click on|Scroll down to) '\.+'|See error)$)/;
 
 /** A line that opens a section of this name. The group is what follows it on that line. */
 function labelled(names: string): RegExp {
-  const decoration = "[#*_ -]{0,10}(?:h[1-6]\\. )?[*_]{0,2}";
+  // Marks, numbering and emoji may stand on either side of the name.
+  const before = "(?:h[1-6]\\. )?\\P{L}{0,16}";
+  const after = "(?: \\([^()]{1,40}\\))?[^\\p{L}\\p{N}:?]{0,6}";
   const name = `(?:${names})(?: the (?:bug|issue|problem|behaviou?r))?`;
-  return new RegExp(`^${decoration}${name}[*_ ]{0,3}(?:[:?][*_]{0,2}(.*))?$`, "is");
+  return new RegExp(`^${before}${name}${after}(?:[:?][*_]{0,2}(.*))?$`, "isu");
 }
 
 /** What an item lacks before work on it can start. */
 export function gapsOfItem({ context: { item }, labels }: Item): GapList {
   // An issue template's comments, and a form's unanswered fields, are not the reporter's words.
-  const written = (item?.text ?? "").replace(/<!--[\s\S]*?(?:-->|$)|_No response_/g, "");
-  const lines = normalLines(written.replaceAll("\r", "\n")).filter((line) => line !== "");
+  const written = withoutHtmlComments((item?.text ?? "").replaceAll("\r", "\n"));
+  const lines = normalLines(written.replaceAll("_No response_", "")).filter(
+    (line) => line !== "" && !STOCK.test(line),
+  );
   const isBug =
     labels.some((label) => BUG.test(label)) || BUG_TITLE.test(item?.title ?? lines[0] ?? "");
 
@@ -54,16 +62,22 @@ function hasSection(lines: string[], opening: RegExp): boolean {
   let opener: string | undefined;
   return lines.some((line) => {
     const opened = opening.exec(line);
-    if (opened) opener = line;
-    else if (opener === undefined || isSubheading(line, opener)) return false;
-    else if (endsSection(line)) opener = undefined;
-    return opener !== undefined && saysSomething([opened ? (opened[1] ?? "") : line]);
+    if (opened) {
+      const [, value = ""] = opened;
+      // After `Acceptance criteria: TBD`, the next line is about something else.
+      opener = /\p{L}/u.test(value) ? undefined : line;
+      return saysSomething([value]);
+    }
+    if (opener === undefined || isSubheading(line, opener)) return false;
+    if (endsSection(line)) opener = undefined;
+    return opener !== undefined && saysSomething([line]);
   });
 }
 
 function isSubheading(line: string, heading: string): boolean {
   const marks = /^#{1,5}(?= )/.exec(heading)?.[0];
-  return marks !== undefined && line.startsWith(`${marks}#`) && !opensSection(line);
+  const isLower = line.startsWith(`${marks}#`) || (line.startsWith("**") && HEADING.test(line));
+  return marks !== undefined && isLower && !opensSection(line);
 }
 
 function opensSection(line: string): boolean {

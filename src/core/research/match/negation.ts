@@ -5,7 +5,8 @@ const r = String.raw;
 /** These also stand alone as values, as in `cache: no` and TypeScript's `as never`. */
 const VALUE_WORDS = "no|never|nothing|nobody";
 const NEGATIONS = [
-  r`not|cannot|\p{L}{1,8}n't|dont|doesnt|neither|nor|without|none of|no[ -]one|(?:unable|forbidden) to|non`,
+  r`not|cannot|\p{L}{1,8}n't|neither|nor|without|none of|no[ -]one|(?:unable|forbidden) to|non`,
+  "(?:do|does|did|ca|wo|is|are|was|were|has|have|must|should|could|would)nt",
   VALUE_WORDS,
   "nicht|nie|niemals|kein(?:e[mnrs]?)?|ohne|niet|geen|nooit",
   "ne|pas|jamais|sans|aucune?|nunca|jamás|não|не|нет|нельзя|никогда|без",
@@ -14,8 +15,8 @@ const NEGATIONS = [
 /** Words that carry a negation on to what follows: "not be stored", "no longer supported". */
 const CARRIERS = [
   "be|been|being|have been|to|an?|the|any",
-  "allowed|permitted|able|supposed",
-  r`yet|ever|even|longer|(?!only|rely|\p{L}+ply)\p{L}{2,14}ly`,
+  "allowed|permitted|able|supposed|going|meant|intended|want|need",
+  r`yet|ever|even|longer|again|always|(?!only|rely|\p{L}+ply)\p{L}{2,14}ly`,
 ].join("|");
 
 /** Javadoc, JSX and trackers stress a word with a tag as often as with Markdown. */
@@ -30,13 +31,15 @@ const NEGATED = new RegExp(
   "iu",
 );
 
+/** As in `!ready` and `!(await ready)`, but not `!!ready`, `#!/bin/sh` or `println!(`. */
+const BANG = r`(?<![\p{L}\p{N}!#<)\]/?])!\(?(?:await )?`;
+
 /** Negations that need no sentence around them. */
 const ATTACHED = new RegExp(
   [
-    // !ready, !(ready), but not !!ready, #!/bin/sh or println!(
-    r`(?<![\p{L}\p{N}!#<)\]/?])!\(?$`,
-    // !user.|isAdmin, not user.|is_admin
-    r`(?:(?<![\p{L}\p{N}!#<)\]/?])!\(?|\bnot )(?:[\w$]+(?:\??\.|->|::))+$`,
+    `${BANG}$`,
+    // !user.|isAdmin, not user().|is_admin
+    r`(?:${BANG}|\bnot )(?:[\w$]+(?:\([^()\n]*\))?(?:\??\.|->|::))+$`,
     r`(?:\bif|\bwhile|&&|\|\|) ! $`,
     r`\b(?:not[.(]|non-|no-)$`,
     // "You must not:" and the first item of its list
@@ -51,6 +54,7 @@ const NEGATING_SUFFIX = /ない|なかった|ません/y;
 
 /** Inside ~~struck-out text~~, which its author took back. */
 const STRUCK = /(?<=(?:^|[\s(])~~(?:[^\s~][^~\f]{0,400})?)[^~\f]{1,400}(?<!\s)~~/y;
+const STRUCK_IN_HTML = /(?<=<(del|s|strike)>[^<\f]{0,400})[^<\f]{1,400}<\/\1>/y;
 
 /** The comment marker or emphasis that a quote may begin with, before its first word. */
 const OPENING = new RegExp(r`(?:${INLINE_TAG}|[^\p{L}\p{N}$@]){0,11}(?=[\p{L}\p{N}$@])`, "iuy");
@@ -61,7 +65,8 @@ const LOOKBACK = 160;
 export function clippedNegation(text: string, start: number, end: number): number | undefined {
   NEGATING_SUFFIX.lastIndex = end;
   STRUCK.lastIndex = start;
-  if (NEGATING_SUFFIX.test(text) || STRUCK.test(text)) return start;
+  STRUCK_IN_HTML.lastIndex = start;
+  if (NEGATING_SUFFIX.test(text) || STRUCK.test(text) || STRUCK_IN_HTML.test(text)) return start;
 
   const from = Math.max(0, start - LOOKBACK);
   const attached = ATTACHED.exec(text.slice(from, start));

@@ -22,6 +22,7 @@ describe("an honest quote verifies", () => {
     ["before a possessive", "It goes to the customer's bank", "It goes to the customer"],
     ["inside a tag", "<td>30 days from purchase</td>", "30 days from purchase"],
     ["a macro's arguments", 'println!("ready to serve")', '"ready to serve"'],
+    ["after a type parameter", "impl<s> Layer for Timeout {", "Layer for Timeout"],
     ["a double negation", "const ok = !!user.isVerified;", "user.isVerified"],
     ["with its negation", "Refunds are not allowed here", "are not allowed here"],
     ["after a sentence's end", "Is it cached? No. Results are stored", "Results are stored"],
@@ -76,6 +77,11 @@ describe("an honest quote verifies", () => {
     ["Edit `__init__.py` to export it", "Edit __init__.py to export it"],
     ["The area is 2*3*4 square metres", "area is 2*3*4 square"],
     ["It takes ~~30 days~~ 14 days to arrive", "14 days to arrive"],
+    ["It takes <del>30</del> 14 days to arrive", "14 days to arrive"],
+    ["It takes <!-- how long? --> 14 days", "It takes 14 days"],
+    ["It takes <!-- how long? --> 14 days to arrive", "It takes <!-- how long? --> 14 days to"],
+    ["Add `<!-- prettier-ignore -->` above", "<!-- prettier-ignore -->"],
+    ["A stray <!-- breaks the whole page", "breaks the whole page"],
   ])("in a tracker: %s / %s", (text, quote) => {
     expect(inTracker(text, quote).code).toBe("verified");
   });
@@ -141,6 +147,10 @@ describe("a changed quote is not found", () => {
     ["Keep it at &minus;18 degrees or colder", "18 degrees or colder"],
     ["The window is 30 days", "[The window is 30 days](or-90)"],
     ["The window is ~~30 days~~ 14 days", "The window is 30 days"],
+    ["<!-- e.g. refunds take 30 days -->\nSoon", "refunds take 30 days"],
+    ["<!-- e.g. refunds take 30 days -->\nSoon", "<!-- e.g. refunds take 30 days -->"],
+    ["<!-- As in:\r\n```\r\nrefunds take 30 days\r\n```\r\n-->", "refunds take 30 days"],
+    ["The window is 30 days", "The window is <!-- never --> 30 days"],
   ])("in a tracker: %s / %s", (text, quote) => {
     expect(inTracker(text, quote).code).toBe("quote_not_found");
   });
@@ -177,6 +187,11 @@ describe("a quote that leaves out its negation is refused", () => {
     ["if (!user.isAdministrator) {", "user.isAdministrator"],
     ["if (!(isOwner && isActive)) {", "isOwner && isActive"],
     ["if (!user.profile.isAdministrator) {", "profile.isAdministrator"],
+    ["if (!currentUser().isAdministrator) {", "isAdministrator"],
+    ["if (!(await canRefund(order))) {", "canRefund(order)"],
+    ["Guests cant delete their orders", "delete their orders"],
+    ["We are not going to ship to Canada", "ship to Canada"],
+    ["It is <del>refunded within 30 days</del>", "refunded within 30 days"],
     ["if not request.user.is_superuser:", "user.is_superuser"],
     ["if not (is_owner and is_active):", "is_owner and is_active"],
     ["expect(x).not.toBeGreaterThan(1)", "toBeGreaterThan(1)"],
@@ -258,6 +273,7 @@ test.each([
   ["blank lines", `${"\n".repeat(40_000)}the very last line`, "the very last line", "verified"],
   ["one long word", "a".repeat(2 ** 21), `${"a".repeat(5000)}b`, "quote_not_found"],
   ["one long line", "a ".repeat(2 ** 20), "a ".repeat(5000), "verified"],
+  ["open comments", "a <!-- ` ".repeat(100_000), "nothing like it at all", "quote_not_found"],
   ["open brackets", "[*a ".repeat(15_000), "nothing like it at all", "quote_not_found"],
 ])("hostile text is answered: %s", (_, text, quote, code) => {
   expect(inFile(text, quote).code).toBe(code);
