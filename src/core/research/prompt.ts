@@ -11,8 +11,7 @@ const RULES = `## Rules
 - Copy each quote exactly from one passage: case, digits and operators count, spacing does not.
   An ellipsis is literal. Start and end on whole words, and keep any "not", "no" or "never" that
   stands before them. Quote at least ${MIN_QUOTE_CHARACTERS} characters besides spaces, or a whole line.
-- \`evidence\` quotes the source that its \`ref\` names, and no other. Its HTML comments and
-  struck-out text do not count.
+- \`evidence\` quotes the source that its \`ref\` names, and no other. Struck-out text does not count.
 - \`repo\` with \`file\` quotes a file as it was when the task started, by its path from the root. The
   quote must start within ${MAX_LINE_DISTANCE} lines of \`line\`.
 - \`repo\` with \`commit\` quotes the message of that commit or an ancestor, or lines that it added.

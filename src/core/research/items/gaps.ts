@@ -1,4 +1,3 @@
-import { withoutHtmlComments } from "../match/html-comments.ts";
 import { normalLines } from "../match/normal-text.ts";
 import type { Gap, GapList } from "../state.ts";
 import { isNonAnswer } from "../wording.ts";
@@ -37,8 +36,8 @@ function labelled(names: string): RegExp {
 /** What an item lacks before work on it can start. */
 export function gapsOfItem({ context: { item }, labels }: Item): GapList {
   // An issue template's comments, and a form's unanswered fields, are not the reporter's words.
-  const written = withoutHtmlComments((item?.text ?? "").replaceAll("\r", "\n"));
-  const lines = normalLines(written.replaceAll("_No response_", "")).filter(
+  const written = (item?.text ?? "").replace(/<!--[\s\S]*?(?:-->|$)|_No response_/g, "");
+  const lines = normalLines(written.replaceAll("\r", "\n")).filter(
     (line) => line !== "" && !STOCK.test(line),
   );
   const isBug =

@@ -1,6 +1,5 @@
 import { decodeHTMLStrict } from "entities";
 import { followsComment, leadingMarker, unwrapComments, withoutMarker } from "./comments.ts";
-import { withoutHtmlComments } from "./html-comments.ts";
 import { renderedText } from "./markup.ts";
 import { NormalText, normalLines } from "./normal-text.ts";
 
@@ -75,18 +74,8 @@ export function fileText(text: string): SourceText {
 export function trackerText(text: string): SourceText {
   const render = (markdown: string): NormalText =>
     normalText(renderedText(unwrapComments(normalLines(markdown)).lines.join("\n")));
-  const seen = withoutHtmlComments(text);
-  const rendered = render(seen);
-  const readings = new Map<string, NormalText>();
-
-  /** A quote may run across an HTML comment, but cannot rest on one. */
-  function written(quote: string): NormalText {
-    const said = withoutHtmlComments(quote);
-    const source = said !== quote && !isShort(normalQuote(said)) ? text : seen;
-    const reading = readings.get(source) ?? normalText(decodeHTMLStrict(source));
-    readings.set(source, reading);
-    return reading;
-  }
+  const rendered = render(text);
+  let written: NormalText | undefined;
 
   return {
     shown: rendered,
@@ -95,7 +84,8 @@ export function trackerText(text: string): SourceText {
       const found = [...needles].map((needle) => search(rendered, needle));
       // Marks can hide what a quote clips, as in `**un**available`, so the rendering rules.
       if (found.some(({ needle, starts }) => starts.length > 0 && !isShort(needle))) return found;
-      return [...found, search(written(quote), normalQuote(decodeHTMLStrict(quote)))];
+      written ??= normalText(decodeHTMLStrict(text));
+      return [...found, search(written, normalQuote(decodeHTMLStrict(quote)))];
     },
   };
 }

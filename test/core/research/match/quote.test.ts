@@ -78,10 +78,6 @@ describe("an honest quote verifies", () => {
     ["The area is 2*3*4 square metres", "area is 2*3*4 square"],
     ["It takes ~~30 days~~ 14 days to arrive", "14 days to arrive"],
     ["It takes <del>30</del> 14 days to arrive", "14 days to arrive"],
-    ["It takes <!-- how long? --> 14 days", "It takes 14 days"],
-    ["It takes <!-- how long? --> 14 days to arrive", "It takes <!-- how long? --> 14 days to"],
-    ["Add `<!-- prettier-ignore -->` above", "<!-- prettier-ignore -->"],
-    ["A stray <!-- breaks the whole page", "breaks the whole page"],
   ])("in a tracker: %s / %s", (text, quote) => {
     expect(inTracker(text, quote).code).toBe("verified");
   });
@@ -147,10 +143,6 @@ describe("a changed quote is not found", () => {
     ["Keep it at &minus;18 degrees or colder", "18 degrees or colder"],
     ["The window is 30 days", "[The window is 30 days](or-90)"],
     ["The window is ~~30 days~~ 14 days", "The window is 30 days"],
-    ["<!-- e.g. refunds take 30 days -->\nSoon", "refunds take 30 days"],
-    ["<!-- e.g. refunds take 30 days -->\nSoon", "<!-- e.g. refunds take 30 days -->"],
-    ["<!-- As in:\r\n```\r\nrefunds take 30 days\r\n```\r\n-->", "refunds take 30 days"],
-    ["The window is 30 days", "The window is <!-- never --> 30 days"],
   ])("in a tracker: %s / %s", (text, quote) => {
     expect(inTracker(text, quote).code).toBe("quote_not_found");
   });
@@ -273,7 +265,6 @@ test.each([
   ["blank lines", `${"\n".repeat(40_000)}the very last line`, "the very last line", "verified"],
   ["one long word", "a".repeat(2 ** 21), `${"a".repeat(5000)}b`, "quote_not_found"],
   ["one long line", "a ".repeat(2 ** 20), "a ".repeat(5000), "verified"],
-  ["open comments", "a <!-- ` ".repeat(100_000), "nothing like it at all", "quote_not_found"],
   ["open brackets", "[*a ".repeat(15_000), "nothing like it at all", "quote_not_found"],
 ])("hostile text is answered: %s", (_, text, quote, code) => {
   expect(inFile(text, quote).code).toBe(code);
