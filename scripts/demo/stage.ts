@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { styleText } from "node:util";
 import { Checkout, tempFolder } from "../../test/support/checkout.ts";
 import { runCli } from "../../test/support/cli.ts";
@@ -44,6 +45,13 @@ export class Stage {
     return (await this.#run(who, [...args, "--json"], 0)).json();
   }
 
+  /** Repeats a command out of sight while it exits 1, as a check does until its webhook is read. */
+  async waitFor(who: string, args: string[]): Promise<void> {
+    for (let tries = 0; tries < 100 && (await this.#exec(who, args)).code === 1; tries++) {
+      await setTimeout(200);
+    }
+  }
+
   /** Writes a file outside the checkout, where it changes no snapshot, and gives its path. */
   file(name: string, content: string | object): string {
     const path = join(this.#files, name);
@@ -51,13 +59,17 @@ export class Stage {
     return path;
   }
 
-  async #run(who: string, args: string[], expected: number): ReturnType<typeof runCli> {
+  #exec(who: string, args: string[]): ReturnType<typeof runCli> {
     const env = {
       PROOFHOUSE_URL: this.service.url,
       PROOFHOUSE_REPO: REPO,
       PROOFHOUSE_TOKEN: this.tokens.get(who),
     };
-    const result = await runCli(args, { cwd: this.checkout.root, env });
+    return runCli(args, { cwd: this.checkout.root, env });
+  }
+
+  async #run(who: string, args: string[], expected: number): ReturnType<typeof runCli> {
+    const result = await this.#exec(who, args);
     if (result.code === expected) return result;
     const output = result.stderr + result.stdout;
     throw new Error(

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import type { OutputOf } from "../../src/api/calls.ts";
 import { LINT, runCi } from "./ci.ts";
 import { CITED_FILE, citedLine } from "./cited.ts";
@@ -140,7 +139,7 @@ export async function gates(stage: Stage): Promise<void> {
   ]);
   await stage.ask("agent-1", ["push"]);
   await runCi(stage, hook);
-  await waitForCi(stage);
+  await stage.waitFor("agent-2", ["gates", "check", "--commit", "HEAD", "--strict"]);
   await stage.show("agent-1", ["gates", "check", "--strict"]);
   await stage.show("agent-1", ["task", "finish", "--outcome", "completed"]);
 }
@@ -175,12 +174,4 @@ export async function restart(stage: Stage): Promise<void> {
 async function showBrief(stage: Stage): Promise<void> {
   const brief = await stage.show("agent-2", ["learn", "brief", "--path", CITED_FILE]);
   confirm(brief.includes(LEARNING), "the learning is in the other agent's brief");
-}
-
-async function waitForCi(stage: Stage): Promise<void> {
-  for (let tries = 0; tries < 100; tries++) {
-    const args = ["gates", "check", "--commit", "HEAD"];
-    if ((await stage.ask<OutputOf<"judgeCompletion">>("agent-2", args)).verified) return;
-    await setTimeout(200);
-  }
 }
