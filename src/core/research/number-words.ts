@@ -20,7 +20,11 @@ const RUN = new RegExp(`(?:${COUNT}|${WORD})(?:(?:[- ]| and )${WORD}){0,20}`, "g
 
 /** Lower-case English with its numbers in digits: "two hundred and five", "1.5 million". */
 export function inDigits(text: string): string {
-  return text.replace(RUN, (run) => ` ${numbersOf(run.split(/[- ]/)).join(" ")}`);
+  return text.replace(RUN, (run) => {
+    // A dash is a sign in "-2 million", and a hyphen before a word.
+    const gap = /^\d/.test(run) ? "" : " ";
+    return gap + numbersOf(run.split(/[- ]/)).join(" ");
+  });
 }
 
 /** A run of words may hold several numbers, as in "between five and ten". */

@@ -2,7 +2,7 @@ import { inDigits } from "./number-words.ts";
 
 const UNIT = "second|minute|hour|day|week|month|year|percent|dollar|euro|pound|cent";
 const ONE = new RegExp(
-  `\\bone\\b(?<!(?:ty[- ]|(?:hundred|thousand) (?:and )?)one)(?:[- ](${UNIT})\\b)?`,
+  `\\bone\\b(?<!(?:ty[- ]|(?:hundred|thousand|[mb]illion) (?:and )?)one)(?:[- ](${UNIT})\\b)?`,
   "gi",
 );
 const SINGLE_UNIT = new RegExp(`(?<=\\b(?:an?|per|each|every) )(?:${UNIT})\\b`, "g");

@@ -136,7 +136,7 @@ describe("a pass without evidence", () => {
     ...["TBD", "tbd.", "[TBD]", "TBD after the release", "...", "undefined", "{{evidence}}"],
     ...["No evidence provided", "Not executed", "Untested", "Skipped", "Skipped (no device)"],
     ...["Pending (CI is down)", "Pending manual test", "Will add later", "tbd - ask QA"],
-    ...["To be filled in by the verifier", "Test: TBD"],
+    ...["To be filled in by the verifier", "Test: TBD", "\u0420ending", "`_pending_`"],
     ...["[object Object]", "a.ts, [object Object]", "~~test/a.ts~~", "\n  - n/a\n  - TBD"],
   ])("%j is a placeholder", (text) => expect(withEvidence(text)).toEqual(["placeholder"]));
 

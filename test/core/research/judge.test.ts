@@ -181,6 +181,8 @@ describe("closing a gap", () => {
     ["for 120 days at most", "One hundred and twenty days"],
     ["for 101 days at most", "A hundred and one days"],
     ["up to 2,300,000 orders", "Two million three hundred thousand"],
+    ["up to 1,100,000 orders", "One million one hundred thousand"],
+    ["down to -2,000,000 in all", "-$2M"],
     ["from 100 to 200 days", "Between one hundred and two hundred days"],
     ["from 5 to 20 whole days", "Between twenty and five days"],
     ["up to $10k in all", "$10,000"],
@@ -189,6 +191,15 @@ describe("closing a gap", () => {
   ])("%j bears out %j", (text, answer) => {
     const given = { state: asking(STRICT), context: { item: { id: 7, text } } };
     expect(judge([finding("Q1", answer, evidence("7", text))], given).verdict).toBe("proceed");
+  });
+
+  test.each([
+    ["a balance of -$2 million", "$2 million"],
+    ["a balance of $2M in all", "-$2M"],
+  ])("%j does not bear out %j", (text, answer) => {
+    const given = { state: asking(STRICT), context: { item: { id: 7, text } } };
+    const [gap] = judge([finding("Q1", answer, evidence("7", text))], given).gaps;
+    expect(gap?.reason).toBe("unsupported_detail");
   });
 
   test.each([

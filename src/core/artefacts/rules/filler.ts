@@ -35,7 +35,9 @@ export function putsOff(line: string): boolean {
 export function givesNothing(line: string): boolean {
   const gist = gistOf(line);
   if (gist === "" || NONE.test(gist) || NOT_DONE.test(gist)) return true;
-  return /^(unknown|missing)$/.test(fold(line)) || stateOf(line) !== undefined || putsOff(line);
+  return (
+    /^(pending|unknown|missing)$/.test(fold(line)) || stateOf(line) !== undefined || putsOff(line)
+  );
 }
 
 /** Whether a line says that a section has no entries: `None.`, `No uncovered requirements`. */
