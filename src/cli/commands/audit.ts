@@ -6,7 +6,7 @@ import { plural } from "../../core/text.ts";
 import { exitUnless } from "../exit.ts";
 import { progress, show } from "../output.ts";
 import { eachItem } from "../paging.ts";
-import { BAD_SIGNATURE, openReceipt, readKeys } from "../receipts/open-receipt.ts";
+import { BAD_SIGNATURE, openReceipt, publicKeys } from "../receipts/open-receipt.ts";
 import { Session } from "../session.ts";
 
 const HELP = `
@@ -38,8 +38,7 @@ audit
   .option("--json", "print the result as JSON")
   .action(async (options) => {
     const { client } = await Session.open();
-    const keys =
-      options.key === undefined ? (await client.listSigningKeys()).keys : readKeys(options.key);
+    const keys = await publicKeys(options.key, () => client);
     const statement =
       options.receipt === undefined ? undefined : openReceipt(options.receipt, keys);
     const anchor = statement?.predicate.log;

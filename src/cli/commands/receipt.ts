@@ -8,7 +8,7 @@ import { Git } from "../git/git.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
 import { jsonOption } from "../options.ts";
 import { indented, oneLine, printJson, show, table } from "../output.ts";
-import { BAD_SIGNATURE, openReceipt, readKeys } from "../receipts/open-receipt.ts";
+import { BAD_SIGNATURE, openReceipt, publicKeys } from "../receipts/open-receipt.ts";
 import { clientFor } from "../service-client.ts";
 import { Session } from "../session.ts";
 
@@ -64,10 +64,7 @@ receipt
   .option("--json", "print the result as JSON")
   .action(async (file, options) => {
     const git = await Git.open();
-    const keys =
-      options.key === undefined
-        ? (await (await serviceClient()).listSigningKeys()).keys
-        : readKeys(options.key);
+    const keys = await publicKeys(options.key, serviceClient);
     const statement = openReceipt(file, keys);
     const expected = {
       files: await filesOf(git, options.commit),

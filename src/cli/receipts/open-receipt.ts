@@ -1,5 +1,6 @@
 import { createPublicKey, verify } from "node:crypto";
 import * as z from "zod";
+import type { Client } from "../../client/client.ts";
 import { parseJson } from "../../core/json.ts";
 import type { ReceiptFinding } from "../../core/receipts/claims.ts";
 import {
@@ -17,8 +18,12 @@ export const BAD_SIGNATURE: ReceiptFinding = {
   message: "None of the keys signed this receipt as it stands.",
 };
 
-/** A file as `proofhouse receipt keys` prints it. */
-export function readKeys(path: string): PublicKey[] {
+/** From a file as `proofhouse receipt keys` prints it. Only without one is the service asked. */
+export async function publicKeys(
+  path: string | undefined,
+  connect: () => Client | Promise<Client>,
+): Promise<PublicKey[]> {
+  if (path === undefined) return (await (await connect()).listSigningKeys()).keys;
   return validate(z.object({ keys: z.array(publicKeySchema) }), readJson(path), path).keys;
 }
 

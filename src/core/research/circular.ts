@@ -1,5 +1,5 @@
 import type { Gap } from "./state.ts";
-import { isEmptyTalk, sharesContentWord, stemsOf, wordsOf } from "./wording.ts";
+import { isEmptyTalk, sharesContentWord, spelt, stemsOf } from "./wording.ts";
 
 /** The first sentence does, and the mark is not an operator. */
 const ENDS_IN_A_QUESTION = /^(?:[^.?!]|[.!]\S)*(?<!\s)\?(?!\S)/;
@@ -24,13 +24,9 @@ export function isCircular(gap: Gap, quote: string, excerpt = ""): boolean {
   return asked.includes(quoted) && isFromQuestion(asked, quote, excerpt);
 }
 
-function spelt(text: string): string {
-  return wordsOf(text).join(" ");
-}
-
 function isBareLabel({ id, text }: Gap, excerpt: string): boolean {
-  const [, heading, words = "", rest] = LABEL.exec(excerpt) ?? [];
-  if (rest && !isEmptyTalk(rest)) return false;
+  const [, heading, words, rest] = LABEL.exec(excerpt) ?? [];
+  if (words === undefined || (rest && !isEmptyTalk(rest))) return false;
   // Without marks it may be a short statement in the question's words.
   const subject = new Set(stemsOf(heading || rest ? `${id} ${text}` : id));
   const stems = stemsOf(words);

@@ -28,7 +28,8 @@ const REFERENCES =
 export function unsupportedNumbers(answers: string[], quotes: string[]): string[] {
   const texts = quotes.map(plain);
   // "512M" bears out both "512 MB" and "512 million".
-  const quoted = new Set([...texts, ...texts.map(withScales)].flatMap(numbersIn));
+  const readings = new Set([...texts, ...texts.map(withScales)]);
+  const quoted = new Set([...readings].flatMap(numbersIn));
   const singles = new Set(texts.flatMap((text) => text.toLowerCase().match(SINGLE_UNIT) ?? []));
   const claims = answers.map((answer) => withoutOne(claimsOf(plain(answer)), singles));
   const stated = claims.map(withScales).flatMap(numbersIn);

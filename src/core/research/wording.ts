@@ -3,8 +3,13 @@ import { UNSPACED } from "./match/normal-text.ts";
 
 const WORD = new RegExp(`[${UNSPACED}]|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`, "gv");
 
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   return text.normalize("NFKC").toLowerCase().replace(/['’]/g, "").match(WORD) ?? [];
+}
+
+/** A text's words in lower case, with one space between them. */
+export function spelt(text: string): string {
+  return wordsOf(text).join(" ");
 }
 
 const NON_ANSWERS = [
@@ -29,21 +34,20 @@ const PLEASANTRY =
 
 /** Whether an answer says only that there is none: "Unknown.", "still TBD", "?". */
 export function isNonAnswer(answer: string): boolean {
-  const words = wordsOf(answer).join(" ");
-  if (words === "") return true;
-  const rest = words.replace(NON_ANSWER, "");
-  return rest !== words && isPadding(rest);
+  return saysOnly(answer, [NON_ANSWER]);
 }
 
 /** Whether text beside a question leaves it as open as it was: "Not sure yet.", "Thanks!". */
 export function isEmptyTalk(text: string): boolean {
-  const words = wordsOf(text).join(" ");
-  const rest = words.replace(NON_ANSWER, "").replace(PLEASANTRY, "");
-  return words === "" || (rest !== words && isPadding(rest));
+  return saysOnly(text, [NON_ANSWER, PLEASANTRY]);
 }
 
-function isPadding(words: string): boolean {
-  return words.split(" ").every((word) => word === "" || PADDING.has(word));
+/** Whether a text has no words, or has one of the phrases and nothing else but padding. */
+function saysOnly(text: string, phrases: RegExp[]): boolean {
+  const words = spelt(text);
+  if (words === "") return true;
+  const rest = phrases.reduce((left, phrase) => left.replace(phrase, ""), words);
+  return rest !== words && rest.split(" ").every((word) => word === "" || PADDING.has(word));
 }
 
 /** A word's first letters stand in for its stem, so that "refunds" meets "refunded". */
