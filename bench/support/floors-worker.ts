@@ -7,7 +7,7 @@ import {
   type WorkflowStep,
 } from "cloudflare:workers";
 import { Hono } from "hono";
-import type { Env } from "../../src/worker/env.ts";
+import type { Env } from "../../src/worker/platform/env.ts";
 import product from "../../src/worker/index.ts";
 
 export * from "../../src/worker/index.ts";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { sign } from "@octokit/webhooks-methods";
 import { confirm, REPO, type Stage } from "./stage.ts";
 
-export const LINT = "biome check --error-on-warnings src/worker/registry";
+export const LINT = "biome check --error-on-warnings src/worker/platform/registry";
 
 /** Plays GitHub Actions: runs the job on a fresh clone, and delivers what GitHub would. */
 export async function runCi(stage: Stage, hook: { url: string; secret: string }): Promise<void> {

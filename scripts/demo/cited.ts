@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-export const CITED_FILE = "src/worker/registry/recent.ts";
+export const CITED_FILE = "src/worker/platform/registry/recent.ts";
 
 export interface Citation {
   file: string;

@@ -32,12 +32,12 @@ pending: 0
 ### SC-1: A revoked token is refused
 - **Status:** Pass
 - **Classified by:** verifier
-- **Evidence:** test/worker/repos.test.ts
+- **Evidence:** test/worker/features/repos/repos.test.ts
 
 ### SC-2: Other tokens go on working
 - **Status:** Pass
 - **Classified by:** verifier
-- **Evidence:** test/worker/access.test.ts
+- **Evidence:** test/worker/surfaces/access.test.ts
 `;
 
 export async function setUp(stage: Stage): Promise<void> {

@@ -10,7 +10,7 @@ import { runOperations } from "./runs.ts";
 import { serviceOperations } from "./service.ts";
 import { sessionOperations } from "./sessions.ts";
 import { taskOperations } from "./tasks.ts";
-import { webhookOperations } from "./webhooks.ts";
+import { webhookOperations } from "./ci.ts";
 
 /** Routes match in this order, so a fixed path comes before a parameter that would swallow it. */
 export const operations = {

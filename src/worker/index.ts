@@ -1,9 +1,9 @@
-import type { Env } from "./env.ts";
-import { app } from "./http/app.ts";
-import { consume } from "./jobs/consume.ts";
+import type { Env } from "./platform/env.ts";
+import { app } from "./surfaces/http/app.ts";
+import { consume } from "./queue.ts";
 
-export { ObjectStore } from "./objects/object-store.ts";
-export { RepoRecord } from "./repo/repo-record.ts";
-export { GraphRun } from "./runs/graph-run.ts";
+export { ObjectStore } from "./object-store.ts";
+export { RepoRecord } from "./repo-record.ts";
+export { GraphRun } from "./features/runs/graph-run.ts";
 
 export default { fetch: app.fetch, queue: consume } satisfies ExportedHandler<Env>;

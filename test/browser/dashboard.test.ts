@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Checkout } from "../support/checkout.ts";
 import { Driver } from "../support/gates.ts";
 import { createTeam } from "../support/team.ts";
-import { askingRun, busyTeam } from "../worker/dashboard/busy-team.ts";
-import { FILES } from "../worker/dashboard/shop.ts";
+import { askingRun, busyTeam } from "../worker/surfaces/dashboard/busy-team.ts";
+import { FILES } from "../worker/surfaces/dashboard/shop.ts";
 import { launch, openTab, signIn, violations } from "./chromium.ts";
 
 let browser: Browser;

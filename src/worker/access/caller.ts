@@ -1,8 +1,0 @@
-import type { Actor } from "../../core/actor.ts";
-import type { RepoIdentity } from "../registry/repos.ts";
-
-export interface Caller {
-  actor: Actor;
-  /** The one repository that the credential belongs to. Root has none. */
-  repo?: RepoIdentity;
-}

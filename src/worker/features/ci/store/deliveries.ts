@@ -1,0 +1,124 @@
+import type { Actor } from "../../../../core/actor.ts";
+import type { Contents, Delivery, Envelope } from "../../../../core/ci/delivery.ts";
+import type { Fact, Push, ReceivedFacts } from "../../../../core/ci/facts.ts";
+import { lastPush } from "../../../../core/ci/pushes.ts";
+import { sha256Hex } from "../../../../core/digest.ts";
+import type { Binding } from "../../../platform/storage/database.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Journal, Logged } from "../../../platform/record/event-log.ts";
+
+interface DeliveryEvents {
+  "ci.delivered": Delivery;
+}
+
+/** The signed deliveries of a repository's webhooks, reduced to their facts. */
+export class DeliveryStore {
+  readonly #context: RecordContext;
+  readonly #journal: Journal<DeliveryEvents>;
+
+  constructor(context: RecordContext) {
+    this.#context = context;
+    this.#journal = context.log.journal<DeliveryEvents>({
+      "ci.delivered": (event) => this.#index(event),
+    });
+  }
+
+  /** Stores a delivery, with the work that it calls for, and gives its id. */
+  receive(envelope: Envelope, contents: Contents, origin: string): number {
+    const { db, stores } = this.#context;
+    const actor: Actor = {
+      id: envelope.provider,
+      name: `${envelope.provider} webhook`,
+      role: "ci",
+    };
+    const facts = "facts" in contents ? contents.facts : [];
+    const query = "SELECT seq AS repeats FROM deliveries WHERE digest = ?";
+    const earlier = db.first<{ repeats: number }>(query, digestOf(facts));
+    const { seq } = this.#journal.append("ci.delivered", actor, {
+      ...envelope,
+      ...(earlier ?? contents),
+    });
+
+    if (envelope.provider === "github") stores.statuses.reachedAt(origin);
+
+    const [fact] = facts;
+    if (fact?.kind === "push" && !earlier) this.#moveBranch(actor, fact);
+    // A repeat too, so that redelivering from the provider's page tries again whatever stalled.
+    if (fact) stores.outbox.add({ kind: "credit", commit: fact.commit });
+    return seq;
+  }
+
+  /** The facts of a commit's runs, less the runs in which no job's name holds one of `jobs`. */
+  ofJobs(commit: string, jobs: readonly string[]): ReceivedFacts {
+    return this.#facts(
+      `commit_id = ?1 AND subject IN (
+         SELECT subject FROM deliveries, json_each(?2) WHERE commit_id = ?1 AND instr(job_names, value)
+       )`,
+      commit,
+      JSON.stringify(jobs),
+    );
+  }
+
+  /** All the facts of the run that `report` tells of. */
+  ofRun(report: Fact): Fact[] {
+    return [
+      ...this.#facts("commit_id = ? AND subject = ?", report.commit, subjectOf(report)).keys(),
+    ];
+  }
+
+  #facts(condition: string, ...bindings: Binding[]): ReceivedFacts {
+    const rows = this.#context.db.each<{ at: string; data: string }>(
+      `SELECT at, data FROM deliveries JOIN events USING (seq) WHERE ${condition} ORDER BY seq`,
+      ...bindings,
+    );
+    const received = new Map<Fact, string>();
+    for (const { at, data } of rows) {
+      for (const fact of JSON.parse(data).facts) received.set(fact, at);
+    }
+    return received;
+  }
+
+  #moveBranch(actor: Actor, push: Push): void {
+    const latest = this.#facts(
+      `subject = ?1
+       AND provider_time = (SELECT max(provider_time) FROM deliveries WHERE subject = ?1)`,
+      subjectOf(push),
+    );
+    const last = lastPush([...latest.keys()] as Push[]) as Push;
+    if (last.at > push.at) return;
+    this.#context.stores.heads.report(actor, { commit: last.commit, branches: [push.branch] });
+  }
+
+  #index({ seq, data }: Logged<Delivery>): void {
+    const { db } = this.#context;
+    const facts = "facts" in data ? data.facts : [];
+    const [fact] = facts;
+    if (!fact) {
+      db.run("INSERT INTO deliveries (seq) VALUES (?)", seq);
+      return;
+    }
+    const jobNames = facts.flatMap((job) => (job.kind === "job" ? [job.name] : [])).join("\n");
+    const mergedInto = (fact.kind === "pull-request" && fact.mergedInto) || null;
+    db.run(
+      "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?)",
+      seq,
+      digestOf(facts),
+      fact.commit,
+      subjectOf(fact),
+      fact.at,
+      jobNames,
+      mergedInto,
+    );
+    db.run("INSERT OR IGNORE INTO uncredited_commits VALUES (?1, ?1)", fact.commit);
+  }
+}
+
+/** Only the body is signed, so only what it says can tell a repeat from news. */
+function digestOf(facts: readonly Fact[]): string {
+  return sha256Hex(JSON.stringify(facts));
+}
+
+function subjectOf(fact: Fact): string {
+  if (fact.kind === "push") return `branch ${fact.branch}`;
+  return fact.kind === "pull-request" ? `pull ${fact.number}` : `${fact.source} ${fact.run}`;
+}

@@ -1,0 +1,84 @@
+import type { Delivery, LoggedDelivery } from "../../../../core/ci/delivery.ts";
+import {
+  type CommitGates,
+  type Explanation,
+  explainChange,
+  explainReport,
+  explainStall,
+} from "../../../../core/ci/explain.ts";
+import type { Fact } from "../../../../core/ci/facts.ts";
+import { type CiRun, groupRuns } from "../../../../core/ci/runs.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+
+type Gates = ReadonlyMap<string, CommitGates>;
+
+/**
+ * Says what became of each delivery. That is worked out when asked, by the rules that make the
+ * evidence, because a later delivery can change it: a run's event may show a job to be a fork's.
+ */
+export class DeliveryLog {
+  readonly #context: RecordContext;
+
+  constructor(context: RecordContext) {
+    this.#context = context;
+  }
+
+  /** A page's deliveries, and the commits whose gates `explain` needs. */
+  page({ cursor, limit, commit }: PageRequest & { commit?: string }): {
+    ids: number[];
+    commits: string[];
+    next_cursor: string | null;
+  } {
+    const rows = this.#context.db.all<{ seq: number; commit_id: string | null }>(
+      `SELECT seq, commit_id FROM deliveries WHERE seq < ? ${commit ? "AND commit_id = ?" : ""}
+       ORDER BY seq DESC LIMIT ?`,
+      seqBefore(cursor),
+      ...(commit ? [commit] : []),
+      limit + 1,
+    );
+    const { items: ids, next_cursor } = toPage(rows, limit, ({ seq }) => seq);
+    const commits = new Set(rows.flatMap(({ commit_id }) => commit_id ?? []));
+    return { ids, commits: [...commits], next_cursor };
+  }
+
+  explain(ids: number[], gates: Gates): LoggedDelivery[] {
+    const rows = this.#context.db.each<{ seq: number; at: string; data: string }>(
+      `SELECT seq, at, data FROM events WHERE seq IN (SELECT value FROM json_each(?))
+       ORDER BY seq DESC`,
+      JSON.stringify(ids),
+    );
+    const runs = new Map<string, CiRun>();
+    return Array.from(rows, ({ seq, at, data }) => {
+      const delivery: Delivery = JSON.parse(data);
+      const { provider, event, guid } = delivery;
+      const fact = "facts" in delivery ? delivery.facts[0] : undefined;
+      const explanation = fact ? this.#explainFact(fact, gates, runs) : withoutFacts(delivery);
+      const commit = fact?.commit ?? null;
+      return { id: seq, received_at: at, provider, event, guid, commit, ...explanation };
+    });
+  }
+
+  #explainFact(fact: Fact, gates: Gates, runs: Map<string, CiRun>): Explanation {
+    const { stores } = this.#context;
+    if (fact.kind === "push" || fact.kind === "pull-request") {
+      return explainChange(fact, stores.settings.get().default_branch);
+    }
+    const key = `${fact.commit} ${fact.source} ${fact.run}`;
+    const run = runs.get(key) ?? (groupRuns(stores.deliveries.ofRun(fact))[0] as CiRun);
+    runs.set(key, run);
+
+    if (stores.credits.isCredited(fact.commit)) {
+      return explainReport(fact, gates.get(fact.commit) ?? "unavailable", run);
+    }
+    const error = stores.outbox.errorOf(fact.commit);
+    return error ? explainStall(error) : explainReport(fact, "unavailable", run);
+  }
+}
+
+function withoutFacts(delivery: Delivery): Explanation {
+  if ("ignored" in delivery) return { outcome: "ignored", detail: delivery.ignored };
+  if ("refused" in delivery) return { outcome: "refused", detail: delivery.refused };
+  const { repeats } = delivery as { repeats: number };
+  return { outcome: "repeated", detail: `says the same as delivery ${repeats}` };
+}

@@ -1,0 +1,74 @@
+import type { CommitStatus } from "../../../../core/ci/commit-status.ts";
+import { MAX_REFRESHED_STATUSES } from "../../../../core/ci/limits.ts";
+import { FORGE_TOKEN } from "../../../platform/forge/open.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { ApprovalEvents } from "../../gates/store/approvals.ts";
+import type { GateRunEvents } from "../../gates/store/run-projection.ts";
+import type { HeadEvents } from "../../../platform/record/heads.ts";
+
+type VerdictEvents = GateRunEvents & ApprovalEvents & HeadEvents;
+
+/** Which commit statuses are due, and what the forge was last told. */
+export class StatusStore {
+  readonly #context: RecordContext;
+
+  constructor(context: RecordContext) {
+    this.#context = context;
+    context.log.listen<VerdictEvents>({
+      "gate.ran": ({ data }) => data.trust === "ci" && this.#refreshRecent(data.commit),
+      "gate.reported": ({ data }) => this.#refreshRecent(data.commit),
+      "model.approved": ({ data }) => this.#refreshRecent(data.commit),
+      "gate.waived": ({ data }) => this.refresh(data.commit),
+      "commit.stood_in": ({ data }) => this.refresh(data.commit),
+      "commit.pushed": ({ data }) =>
+        data.commit === context.stores.heads.trustedTip() && this.#refreshRecent(),
+    });
+  }
+
+  hasForge(): boolean {
+    return this.#context.stores.secrets.sealed(FORGE_TOKEN) !== undefined;
+  }
+
+  refresh(...commits: string[]): void {
+    const { stores } = this.#context;
+    if (!this.hasForge() || !stores.settings.get().forge.post_status) return;
+    for (const commit of commits) stores.outbox.add({ kind: "status", commit });
+  }
+
+  /** Remembers the URL at which the forge reaches the service, for statuses to link to. */
+  reachedAt(origin: string): void {
+    this.#context.db.run(
+      `INSERT INTO delivery_origin VALUES (1, ?1)
+       ON CONFLICT DO UPDATE SET origin = ?1 WHERE origin <> ?1`,
+      origin,
+    );
+  }
+
+  /**
+   * Gives nothing if the forge already shows this status. Otherwise it forgets what the forge
+   * shows, since a post whose answer is lost may or may not have been taken.
+   */
+  begin(commit: string, { state, description }: CommitStatus): { serviceUrl?: string } | undefined {
+    const { db, stores } = this.#context;
+    const same =
+      "SELECT 1 FROM posted_statuses WHERE commit_id = ? AND state = ? AND description = ?";
+    if (db.first(same, commit, state, description)) return undefined;
+    db.run("INSERT OR REPLACE INTO posted_statuses (commit_id) VALUES (?)", commit);
+    const reached = db.first<{ origin: string }>("SELECT origin FROM delivery_origin");
+    return { serviceUrl: stores.settings.get().forge.service_url ?? reached?.origin };
+  }
+
+  posted(commit: string, { state, description }: CommitStatus): void {
+    const update = "UPDATE posted_statuses SET state = ?, description = ? WHERE commit_id = ?";
+    this.#context.db.run(update, state, description, commit);
+  }
+
+  /** Evidence and approvals go by content, so they can change the verdicts of other commits too. */
+  #refreshRecent(commit?: string): void {
+    const recent = this.#context.db.all<{ commit_id: string }>(
+      "SELECT commit_id FROM posted_statuses ORDER BY rowid DESC LIMIT ?",
+      MAX_REFRESHED_STATUSES,
+    );
+    this.refresh(...(commit ? [commit] : []), ...recent.map(({ commit_id }) => commit_id));
+  }
+}

@@ -1,0 +1,78 @@
+import { attestEvidence, attestRun, type Span } from "../../../core/gates/attest.ts";
+import { changedInputs } from "../../../core/gates/changed-inputs.ts";
+import { inputHashes } from "../../../core/gates/input-hashes.ts";
+import { Inputs } from "../../../core/gates/inputs.ts";
+import type { Gate } from "../../../core/gates/model.ts";
+import { type ModelRead, readModel, requireModel } from "../../../core/gates/read-model.ts";
+import { type Survey, type SurveyRequest, survey } from "../../../core/gates/survey.ts";
+import { ObjectReader } from "../../../core/git/reader.ts";
+import { folderMemo } from "./store/folder-memo.ts";
+import type { Questions } from "../../platform/object-store/git-query.ts";
+import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
+
+export interface GateInputs {
+  /** Absent if the commit is. */
+  tree?: string;
+  model: ModelRead["status"];
+  gates: { gate: Gate; inputs_hash: string }[];
+}
+
+/** A commit's gates, each with the hash that a report about that commit counts for. */
+function gateInputs(
+  objects: ObjectReader,
+  { commit }: { commit: string },
+  store: StoredObjects,
+): GateInputs {
+  const tree = objects.commit(commit)?.tree;
+  if (!tree) return { model: "unavailable", gates: [] };
+  const read = readModel(objects, tree);
+  if (read.status !== "ok") return { tree, model: read.status, gates: [] };
+
+  const hashes = inputHashes(objects, read.model, { tree }, folderMemo(store)).gates;
+  const gates = read.model.gates.flatMap((gate) => {
+    const inputs_hash = hashes.get(gate.id);
+    return inputs_hash ? { gate, inputs_hash } : [];
+  });
+  return { tree, model: "ok", gates };
+}
+
+/** It only explains a status, so it makes do with the trees that happen to be held. */
+function staleFiles(
+  _: ObjectReader,
+  { tree, runs }: { tree: string; runs: { gate: string; tree: string }[] },
+  store: StoredObjects,
+): string[][] {
+  const held = new ObjectReader(store);
+  const model = requireModel(readModel(held, tree));
+  const changed = changedInputs(held, model, tree);
+  return runs.map((run) => changed(Inputs.of(model).gates.get(run.gate) ?? "everything", run.tree));
+}
+
+/** The commit whose id starts so, if exactly one does. */
+function commitByPrefix(_: ObjectReader, prefix: string, store: StoredObjects): string | undefined {
+  const rows = store.db.all<{ id: string }>(
+    `SELECT id FROM objects WHERE id >= ?1 AND id < ?2 AND type = 'commit'
+     UNION SELECT id FROM vouched_commits WHERE id >= ?1 AND id < ?2 LIMIT 2`,
+    prefix,
+    `${prefix}g`,
+  );
+  return rows.length === 1 ? rows[0]?.id : undefined;
+}
+
+export const gateQuestions = {
+  gateInputs,
+  staleFiles,
+  commitByPrefix,
+  survey: (objects: ObjectReader, request: SurveyRequest, store: StoredObjects): Survey =>
+    survey(objects, request, folderMemo(store)),
+  attestRun: (
+    objects: ObjectReader,
+    run: Span & { gate: string; command: string },
+    store: StoredObjects,
+  ): string => attestRun(objects, run, folderMemo(store)),
+  attestEvidence: (
+    objects: ObjectReader,
+    evidence: Span & { covers: string[] },
+    store: StoredObjects,
+  ): ReturnType<typeof attestEvidence> => attestEvidence(objects, evidence, folderMemo(store)),
+} satisfies Questions;

@@ -1,0 +1,81 @@
+import type { gateOperations } from "../../../api/gates.ts";
+import { requireModel } from "../../../core/gates/read-model.ts";
+import { schedule } from "../../../core/gates/schedule.ts";
+import { approveModel, waiveGate } from "./approve.ts";
+import { believeJob, placeOfRun } from "./job.ts";
+import { judge } from "./judge.ts";
+import type { Handlers } from "../../platform/handler.ts";
+
+export const gateHandlers: Handlers<typeof gateOperations> = {
+  async judgeCompletion({ repo, actor, query, body }) {
+    const { task, commit, tree, head = null, branch = null, dirty_submodules } = query;
+    const job = { base: query.job_base, head: query.job_head };
+    const changed = body.changed ?? undefined;
+    const base = body.base ?? undefined;
+    // A verdict on the caller's own account of the change is no news about the work.
+    const isNews = actor.role !== "reader" && !query.peek && !changed && base === undefined;
+    const { completion } = await judge(repo, {
+      task,
+      commit,
+      changed,
+      base,
+      onDemand: body.on_demand ?? false,
+      snapshot: tree ? { tree, head, branch, dirty_submodules } : undefined,
+      job: await believeJob(repo, actor, commit ?? head, job),
+      strictness: query.trust,
+      asker: isNews ? actor : undefined,
+    });
+    return completion;
+  },
+
+  async scheduleGates({ repo, actor, body }) {
+    const { snapshot, task_id: task, gates: named } = body;
+    const inCi = actor.role === "ci";
+    const job = await believeJob(repo, actor, snapshot.head, body.job);
+    // In CI a local pass must not let a gate be skipped, or a green job would launder it.
+    const strictness = inCi ? "ci" : "model";
+    const ask = {
+      snapshot,
+      task,
+      job,
+      base: body.base,
+      onDemand: body.on_demand,
+      strictness,
+    } as const;
+    const { completion, survey } = await judge(repo, ask);
+    const steps = schedule(requireModel(survey.model), completion.gates, { named, inCi });
+
+    if (job?.head && snapshot.head) {
+      await repo.record.gateRuns.standIn(actor, job.head, snapshot.head);
+    }
+    if (task) await repo.record.tasks.follow(actor, task, snapshot);
+    return steps;
+  },
+
+  async recordGateRun({ repo, actor, body }) {
+    const { gate, command, exit, before, after, task_id, duration_ms, output } = body;
+    const place = await placeOfRun(repo, actor, before);
+    const inputs_hash = await repo.objects.attestRun({ gate, command, before, after });
+    const trust = actor.role === "ci" ? "ci" : "local";
+    const run = { gate, inputs_hash, command, exit, trust, task_id, duration_ms } as const;
+    return repo.write.gateRuns.record(
+      actor,
+      { ...run, ...place, tree: before.tree },
+      after,
+      output,
+    );
+  },
+
+  listGateRuns: ({ repo, query }) => repo.record.gateRuns.list(query),
+
+  getGateRun: ({ repo, params }) => repo.record.gateRuns.get(params.id),
+
+  listGateTotals: ({ repo, query }) => repo.record.gateRuns.totals(query),
+
+  listVerdicts: ({ repo, query }) => repo.record.verdicts.list(query),
+
+  approve: ({ repo, actor, body }) =>
+    body.kind === "model" ? approveModel(repo, actor, body) : waiveGate(repo, actor, body),
+
+  listApprovals: ({ repo, query }) => repo.record.approvals.list(query),
+};

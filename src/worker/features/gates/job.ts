@@ -1,0 +1,42 @@
+import type { Actor } from "../../../core/actor.ts";
+import type { Snapshot } from "../../../core/git/schemas.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Repo } from "../../platform/repo.ts";
+
+/** What a CI job's event says about the change. */
+export interface Job {
+  base?: string;
+  /** The pull request's head, when the job checked out a merge of it. */
+  head?: string;
+}
+
+/**
+ * As much of a job's account as can be believed: none of an agent's, and a pull request's head
+ * only if the commit that was checked out really merges it.
+ */
+export async function believeJob(
+  repo: Repo,
+  actor: Actor,
+  checkedOut: string | null | undefined,
+  { base, head }: Job,
+): Promise<Job | undefined> {
+  if (actor.role !== "ci") return undefined;
+  const mayCredit = !actor.job || (actor.job.pullRequest && actor.job.commit === checkedOut);
+  if (!head || !checkedOut || head === checkedOut || !mayCredit) return { base };
+  const merge = await repo.objects.commit(checkedOut);
+  return { base, head: merge?.parents[1] === head ? head : undefined };
+}
+
+/** Where a run took place. An OIDC token vouches for one commit, so it speaks for no other tree. */
+export async function placeOfRun(
+  repo: Repo,
+  { job }: Actor,
+  snapshot: Snapshot,
+): Promise<{ commit?: string; branch: string }> {
+  if (!job) return { commit: snapshot.head ?? undefined, branch: snapshot.branch ?? "" };
+  if ((await repo.objects.commit(job.commit))?.tree !== snapshot.tree) {
+    const detail = `This job's token reports only for the tree of ${job.commit}, and the working copy differs from it.`;
+    throw Problem.forbidden("not-the-jobs-tree", detail);
+  }
+  return { commit: job.commit, branch: job.branch ?? "" };
+}

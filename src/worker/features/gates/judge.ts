@@ -1,0 +1,133 @@
+import { type Actor, SERVICE } from "../../../core/actor.ts";
+import type { Completion } from "../../../core/gates/completion.ts";
+import { summarise } from "../../../core/gates/history.ts";
+import { obligationsOf } from "../../../core/gates/obligation-kinds.ts";
+import { evidenceHash } from "../../../core/gates/obligations.ts";
+import { modelOrNone } from "../../../core/gates/read-model.ts";
+import type { Survey } from "../../../core/gates/survey.ts";
+import type { Task } from "../../../core/gates/task.ts";
+import { type Facts, type Strictness, verdict } from "../../../core/gates/verdict.ts";
+import { OBJECT_ID } from "../../../core/git/object.ts";
+import type { Snapshot } from "../../../core/git/schemas.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Repo } from "../../platform/repo.ts";
+import type { Bearings } from "./store/facts.ts";
+import type { Job } from "./job.ts";
+
+export interface Ask {
+  task?: string;
+  /** What to judge: a commit, else this snapshot, else the task's last one, else its start. */
+  commit?: string;
+  snapshot?: Snapshot;
+  job?: Job;
+  changed?: string[];
+  base?: string;
+  onDemand?: boolean;
+  strictness?: Strictness;
+  /** Whom to record the verdict for. Without one, asking leaves no trace. */
+  asker?: Actor;
+}
+
+/** The only way to a verdict, whichever surface shows it. */
+export async function judge(
+  repo: Repo,
+  ask: Ask,
+): Promise<{ completion: Completion; survey: Survey }> {
+  const named = ask.commit ?? ask.snapshot?.head ?? undefined;
+  const bearings = await repo.record.gateFacts.bearings({ task: ask.task, head: named });
+  const { task, tip } = bearings;
+  const snapshot = ask.commit ? undefined : (ask.snapshot ?? bearings.snapshot);
+  const head = snapshot ? (snapshot.head ?? undefined) : (ask.commit ?? task?.head);
+
+  const survey = await repo.objects.survey({
+    head,
+    tip,
+    tree: snapshot?.tree,
+    dirty_submodules: snapshot?.dirty_submodules,
+    task: task && { head: task.head },
+    jobBase: ask.job?.base,
+    standIns: head && ask.job?.head ? new Map([[head, ask.job.head]]) : bearings.standIns,
+    changed: ask.changed,
+    base: ask.base === undefined ? undefined : await resolveBase(repo, ask.base, head, bearings),
+    onDemand: ask.onDemand,
+  });
+  const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head);
+  const completion = verdict(survey, facts, ask.strictness ?? "model", new Date());
+
+  if (ask.asker) {
+    const summary = summarise(completion, snapshot?.branch ?? undefined);
+    await repo.record.verdicts.record(ask.asker, summary, ask.snapshot);
+  }
+  return { completion, survey };
+}
+
+/** With `ciOnly`, it is the verdict that a commit status reports. */
+export async function judgeCommit(
+  repo: Repo,
+  commit: string,
+  { ciOnly }: { ciOnly: boolean },
+): Promise<Completion> {
+  const { completion } = await judge(repo, {
+    commit,
+    strictness: ciOnly ? "merge" : "model",
+    asker: SERVICE,
+  });
+  return completion;
+}
+
+/** The service has no refs, so of a checkout's names it knows only HEAD and the default branch. */
+async function resolveBase(
+  repo: Repo,
+  base: string,
+  head: string | undefined,
+  { tip, defaultBranch }: Bearings,
+): Promise<string> {
+  let commit: string | undefined;
+  if (base === "HEAD") commit = head;
+  else if (base === defaultBranch || base === `origin/${defaultBranch}`) commit = tip;
+  else if (OBJECT_ID.test(base)) commit = (await repo.objects.commit(base))?.id;
+  else if (/^[0-9a-f]{4,39}$/.test(base)) commit = await repo.objects.commitByPrefix(base);
+  if (commit) return commit;
+  throw Problem.invalid(
+    "base-unknown",
+    `The base "${base}" names no commit that the service has.`,
+    {
+      errors: [{ pointer: "/base", detail: "Give a commit's id, HEAD or the default branch" }],
+    },
+  );
+}
+
+async function gatherFacts(
+  repo: Repo,
+  survey: Survey,
+  task: Task | undefined,
+  commit: string | undefined,
+): Promise<Facts> {
+  const isPlanned = ([gate]: [string, string]): boolean =>
+    Object.hasOwn(survey.plan.selected, gate);
+  const model = modelOrNone(survey.model);
+  const obligations = obligationsOf(model).map(
+    (obligation) => [obligation.id, evidenceHash(obligation, survey) ?? ""] as const,
+  );
+  const facts = await repo.record.gateFacts.gather({
+    task,
+    commit,
+    definitions: survey.rules.own?.id,
+    gates: [...survey.hashes.gates].filter(isPlanned),
+    standIn: [...survey.standInHashes].filter(isPlanned),
+    obligations: new Map(obligations),
+  });
+  if (survey.tree) await addStaleFiles(repo, survey.tree, facts);
+  return facts;
+}
+
+async function addStaleFiles(repo: Repo, tree: string, { evidence }: Facts): Promise<void> {
+  const runs = [...evidence.values()].flatMap(({ runs, earlier }) =>
+    earlier && runs.length === 0 ? { gate: earlier.gate, tree: earlier.tree } : [],
+  );
+  if (runs.length === 0) return;
+  const files = await repo.objects.staleFiles({ tree, runs });
+  for (const [at, { gate }] of runs.entries()) {
+    Object.assign(evidence.get(gate) ?? {}, { staleFiles: files[at] });
+  }
+}

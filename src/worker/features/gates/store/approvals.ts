@@ -1,0 +1,68 @@
+import type { Page } from "../../../../api/paging.ts";
+import type { Actor } from "../../../../core/actor.ts";
+import type { Approval } from "../../../../core/gates/history.ts";
+import type { Database } from "../../../platform/storage/database.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Journal, Logged } from "../../../platform/record/event-log.ts";
+
+type OfKind<Kind> = Extract<Approval, { kind: Kind }>;
+type Given<Kind> = Omit<OfKind<Kind>, "by" | "at">;
+
+export interface ApprovalEvents {
+  "model.approved": Given<"model">;
+  "gate.waived": Given<"waiver">;
+}
+
+/** What maintainers have let through: changed models, and single gates at single commits. */
+export class ApprovalStore {
+  readonly #db: Database;
+  readonly #journal: Journal<ApprovalEvents>;
+
+  constructor({ db, log }: RecordContext) {
+    function insert(subject: string, event: Logged<Given<"model"> | Given<"waiver">>): void {
+      const document = JSON.stringify(signed(event));
+      db.run("INSERT INTO approvals VALUES (?, ?, ?)", event.seq, subject, document);
+    }
+    this.#db = db;
+    this.#journal = log.journal<ApprovalEvents>({
+      "model.approved": (event) => insert(event.data.definitions, event),
+      "gate.waived": (event) => insert(event.data.commit, event),
+    });
+  }
+
+  approve(actor: Actor, approval: Given<"model">): Approval {
+    return signed(this.#journal.append("model.approved", actor, approval));
+  }
+
+  waive(actor: Actor, waiver: Given<"waiver">): Approval {
+    return signed(this.#journal.append("gate.waived", actor, waiver));
+  }
+
+  ofDefinitions(id: string): OfKind<"model">[] {
+    return this.#about(id).filter((approval) => approval.kind === "model");
+  }
+
+  waiversAt(commit: string): OfKind<"waiver">[] {
+    return this.#about(commit).filter((approval) => approval.kind === "waiver");
+  }
+
+  list({ cursor, limit }: PageRequest): Page<Approval> {
+    const rows = this.#db.all<{ seq: number; document: string }>(
+      "SELECT seq, document FROM approvals WHERE seq < ? ORDER BY seq DESC LIMIT ?",
+      seqBefore(cursor),
+      limit + 1,
+    );
+    return toPage(rows, limit, ({ document }) => JSON.parse(document));
+  }
+
+  #about(subject: string): Approval[] {
+    const query = "SELECT document FROM approvals WHERE subject = ? ORDER BY seq";
+    const rows = this.#db.all<{ document: string }>(query, subject);
+    return rows.map(({ document }) => JSON.parse(document));
+  }
+}
+
+function signed({ data, actor, at }: Logged<Given<"model"> | Given<"waiver">>): Approval {
+  return { ...data, by: actor.name, at };
+}

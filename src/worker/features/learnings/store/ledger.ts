@@ -1,0 +1,139 @@
+import { type Actor, isMaintainer } from "../../../../core/actor.ts";
+import { newId } from "../../../../core/digest.ts";
+import { duplicateKey } from "../../../../core/learnings/duplicate-key.ts";
+import type {
+  Addition,
+  HeldCitation,
+  ImportCounts,
+  Learning,
+  NewLearning,
+  Readable,
+  Status,
+} from "../../../../core/learnings/learning.ts";
+import { newRow, type Row } from "../../../../core/learnings/row.ts";
+import { type Change, isDue, isLive, statusWhenLive } from "../../../../core/learnings/transitions.ts";
+import type { Journal } from "../../../platform/record/event-log.ts";
+import type { LearningEvents } from "./projection.ts";
+import { type LearningRows, type Text, witnessOf } from "./rows.ts";
+
+export interface VerifiedLearning extends Omit<NewLearning, "citations"> {
+  citations: HeldCitation[];
+  supersedes?: string;
+}
+
+const EVENT_OF = {
+  retract: "learning.retracted",
+  restore: "learning.restored",
+  approve: "learning.approved",
+} as const;
+
+/** Its answers hold ids and counts only: an idempotency record keeps them past a redaction. */
+export class LedgerStore {
+  readonly #journal: Journal<LearningEvents>;
+  readonly #rows: LearningRows;
+  readonly #slug: string;
+
+  constructor(journal: Journal<LearningEvents>, rows: LearningRows, slug: string) {
+    this.#journal = journal;
+    this.#rows = rows;
+    this.#slug = slug;
+  }
+
+  add(actor: Actor, { citations, supersedes, ...fields }: VerifiedLearning): Addition {
+    const row = newRow(this.#slug, fields);
+    const same = this.#rows.withKey(duplicateKey(row));
+    const old = supersedes === undefined ? undefined : this.#rows.get(supersedes);
+    if (same && (!old || old.superseded_by === same.id)) return this.#repeat(actor, same, row);
+
+    if (old) isDue("supersede", old, actor);
+    // Superseding may reword a row under its own key, or return to a wording that was replaced.
+    const isNew = !same || same.id === old?.id || this.#mayReturnTo(same, actor, old);
+    if (!isNew && !isLive(same)) return this.#repeat(actor, same, row);
+    const addition = isNew
+      ? this.#append(actor, { row, citations })
+      : this.#repeat(actor, same, row);
+    if (old) this.#journal.append("learning.superseded", actor, { id: old.id, by: addition.id });
+    return addition;
+  }
+
+  change(actor: Actor, change: Change, id: string, why?: string): { id: string; status: Status } {
+    const learning = this.#rows.get(id);
+    if (isDue(change, learning, actor)) {
+      if (change === "redact") this.#redact(actor, learning as Readable);
+      else this.#journal.append(EVENT_OF[change], actor, { id }, why);
+    }
+    return { id, status: this.#rows.get(id).status };
+  }
+
+  import(actor: Actor, rows: readonly Row[], dryRun: boolean): ImportCounts {
+    const counts = { added: 0, duplicates: 0, withdrawn: 0 };
+    const wouldAdd = new Set<string>();
+    for (const row of rows) {
+      const key = duplicateKey(row);
+      const same = this.#rows.withKey(key);
+      if (same && !isLive(same)) counts.withdrawn++;
+      else if (same || wouldAdd.has(key)) counts.duplicates++;
+      else counts.added++;
+
+      if (dryRun) wouldAdd.add(key);
+      else if (!same) this.#append(actor, { row, citations: [] });
+      // Whoever imports a row did not write it, so only its task can confirm anything.
+      else if (isLive(same) && this.#isNewTask(same, row)) this.#confirm(actor, same, row);
+    }
+    return counts;
+  }
+
+  #append(actor: Actor, text: Text): Addition {
+    const id = newId("lrn");
+    const kind = text.row.kind;
+    this.#journal.append("learning.added", actor, { id, kind }, JSON.stringify(text));
+    const isActive = statusWhenLive(kind, isMaintainer(actor)) === "active";
+    return { id, status: isActive ? "added" : "proposed" };
+  }
+
+  /** An agent must replace the row that took its place, or it could undo a maintainer's correction. */
+  #mayReturnTo(replaced: Learning, actor: Actor, old?: Learning): boolean {
+    if (replaced.status !== "superseded") return false;
+    let latest = replaced;
+    while (latest.superseded_by) latest = this.#rows.get(latest.superseded_by);
+    return isMaintainer(actor) || latest.id === old?.id;
+  }
+
+  /** A row that was amended left the same statement in its earlier versions. */
+  #redact(actor: Actor, { id, row }: Readable): void {
+    const key = duplicateKey(row);
+    for (const version of this.#rows.versionsThrough(id, key)) {
+      this.#journal.append("learning.redacted", actor, { id: version }, key);
+    }
+  }
+
+  #repeat(actor: Actor, same: Learning, row: Row): Addition {
+    const { id } = same;
+    if (!isLive(same)) return duplicateOf(same);
+    if (this.#isNewAuthor(same, actor) || this.#isNewTask(same, row)) {
+      this.#confirm(actor, same, row);
+    }
+    // A maintainer who says the same has approved it, unless it holds more than they have seen.
+    const { diagnosis = row.diagnosis } = same.row ?? {};
+    const holdsMore = same.citations.length > 0 || diagnosis !== row.diagnosis;
+    if (isMaintainer(actor) && !holdsMore) this.change(actor, "approve", id);
+    return duplicateOf(this.#rows.get(id));
+  }
+
+  #isNewAuthor({ id, author }: Learning, actor: Actor): boolean {
+    return author.id !== actor.id && !this.#rows.hasWitness(id, witnessOf.author(actor.id));
+  }
+
+  #isNewTask({ id, row }: Learning, { source_task: task }: Row): boolean {
+    if (!task || task === row?.source_task) return false;
+    return !this.#rows.hasWitness(id, witnessOf.task(task));
+  }
+
+  #confirm(actor: Actor, { id }: Learning, { source_task }: Row): void {
+    this.#journal.append("learning.confirmed", actor, { id }, source_task ?? undefined);
+  }
+}
+
+function duplicateOf({ id, status, approved }: Learning): Addition {
+  return { id, status: "duplicate", existing: status, approved };
+}

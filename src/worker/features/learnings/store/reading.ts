@@ -1,0 +1,106 @@
+import type { LearningFilter } from "../../../../api/learnings.ts";
+import type { Page } from "../../../../api/paging.ts";
+import {
+  type Action,
+  type HistoryEntry,
+  type Learning,
+  STATUSES,
+} from "../../../../core/learnings/learning.ts";
+import { MAX_HISTORY_ENTRIES } from "../../../../core/learnings/limits.ts";
+import { searchQueryOf } from "../../../../core/learnings/relevance.ts";
+import { canonicalScope } from "../../../../core/learnings/scope.ts";
+import { WorkArea } from "../../../../core/learnings/work-area.ts";
+import type { Database } from "../../../platform/storage/database.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import { allOf, type Condition, inScopes } from "./conditions.ts";
+import type { LearningRows } from "./rows.ts";
+import { scopesOf } from "./scopes.ts";
+import type { TermIndex } from "./term-index.ts";
+
+export class LearningStore {
+  readonly #db: Database;
+  readonly #rows: LearningRows;
+  readonly #index: TermIndex;
+
+  constructor(db: Database, rows: LearningRows, index: TermIndex) {
+    this.#db = db;
+    this.#rows = rows;
+    this.#index = index;
+  }
+
+  /** Newest first; with `q`, the rows that hold most of its rare words first. */
+  list({ q, cursor, limit, ...filter }: LearningFilter & PageRequest): Page<Learning> {
+    const where = this.#condition(filter);
+    if (q?.trim()) return this.#search(q, where, { cursor, limit });
+
+    const [condition, ...bindings] = allOf(where, ["number < ?", seqBefore(cursor)]);
+    const clause = `WHERE ${condition} ORDER BY number DESC LIMIT ?`;
+    const found = Array.from(
+      this.#rows.select(clause, ...bindings, limit + 1),
+      ([seq, learning]) => ({ seq, learning }),
+    );
+    return toPage(found, limit, ({ learning }) => learning);
+  }
+
+  get(id: string): Learning & { history: HistoryEntry[] } {
+    const learning = this.#rows.get(id);
+    const later = this.#db.all<{ type: string; at: string; actor: string; content: string | null }>(
+      `SELECT type, at, actor, content
+       FROM learning_history JOIN events USING (seq) LEFT JOIN erasable_parts USING (seq)
+       WHERE id = ? ORDER BY seq DESC LIMIT ?`,
+      id,
+      MAX_HISTORY_ENTRIES - 1,
+    );
+    const history = later.reverse().map(({ type, at, actor, content }): HistoryEntry => {
+      const action = type.replace("learning.", "") as Action;
+      const noteOf = (kind: Action): string | undefined =>
+        (action === kind && content) || undefined;
+      const why = noteOf("retracted");
+      const source_task = noteOf("confirmed");
+      return { action, at, by: JSON.parse(actor), why, source_task };
+    });
+    const added: HistoryEntry = { action: "added", at: learning.added_at, by: learning.author };
+    return { ...learning, history: [added, ...history] };
+  }
+
+  /** The next active rows as JSON Lines, oldest first, and the number to go on after. */
+  exportAfter(after: number): { lines: string; next: number | null } {
+    const { learnings, next } = this.#rows.activeAfter(after);
+    return { lines: learnings.map(({ row }) => `${JSON.stringify(row)}\n`).join(""), next };
+  }
+
+  /** The cursor holds the ledger's size at the first page, so new rows cannot shift later ones. */
+  #search(text: string, where: Condition, { cursor, limit }: PageRequest): Page<Learning> {
+    const total = this.#rows.count();
+    const [size, start] = cursor === undefined ? [total, 0] : cursor.split("-").map(seqBefore);
+    const through = Math.min(size as number, total);
+    const { order } = this.#index.match(searchQueryOf(text), { through });
+    const places = this.#index.firstWhere(order, where, limit + 1, start);
+    return {
+      items: this.#rows.numbered(places.slice(0, limit).map((place) => order[place] as number)),
+      next_cursor: places.length > limit ? `${through}-${places[limit]}` : null,
+    };
+  }
+
+  #condition(filter: LearningFilter): Condition {
+    const { status, history, path, scope, kind, confidence, author, source_task } = filter;
+    const statuses = status ? [status] : history ? STATUSES : ["active", "proposed"];
+    const columns = {
+      kind,
+      confidence,
+      author,
+      source_task,
+      scope: scope && canonicalScope(scope),
+    };
+    const equalities = Object.entries(columns).map(
+      ([column, value]): Condition | false => value !== undefined && [`+${column} = ?`, value],
+    );
+    const area = path === undefined ? undefined : new WorkArea([path]);
+    return allOf(
+      // Spelled out, so that SQLite can choose a partial index.
+      [`(${statuses.map((name) => `status = '${name}'`).join(" OR ")})`],
+      area && inScopes(scopesOf(this.#db, statuses, { area })),
+      ...equalities,
+    );
+  }
+}

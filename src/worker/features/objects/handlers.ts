@@ -1,0 +1,22 @@
+import type { objectOperations } from "../../../api/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import { wakeCommits } from "../ci/jobs.ts";
+import type { Handlers } from "../../platform/handler.ts";
+
+export const objectHandlers: Handlers<typeof objectOperations> = {
+  async uploadObjects({ repo, body }) {
+    const count = await repo.upload(body);
+    await wakeCommits(repo);
+    return count;
+  },
+
+  async push({ repo, actor, body }) {
+    const files = await repo.objects.commitFiles(body.commit);
+    if (!files) {
+      const detail = `Commit ${body.commit}, or one of its trees, has not been uploaded.`;
+      throw Problem.invalid("commit-incomplete", detail);
+    }
+    const trusted_tip = await repo.write.heads.report(actor, body);
+    return { commit: body.commit, ...files, trusted_tip };
+  },
+};

@@ -1,0 +1,15 @@
+import type { receiptOperations } from "../../../api/receipts.ts";
+import { issueReceipt } from "./issue.ts";
+import { publicKeys, rotateKey } from "../../platform/registry/signing-keys.ts";
+import type { Handlers } from "../../platform/handler.ts";
+
+export const receiptHandlers: Handlers<typeof receiptOperations> = {
+  getReceipt: ({ env, repo, params }) => issueReceipt(env, repo, params.id),
+
+  listSigningKeys: ({ env }) => publicKeys(env),
+
+  async rotateSigningKey({ env }) {
+    await rotateKey(env);
+    return publicKeys(env);
+  },
+};

@@ -1,0 +1,150 @@
+import type { Page } from "../../../../api/paging.ts";
+import { type Actor, isTrusted } from "../../../../core/actor.ts";
+import type { CheckOutcome } from "../../../../core/check.ts";
+import { Problem } from "../../../../core/problem.ts";
+import {
+  outcomeOf,
+  standingAfter,
+  standingAtStart,
+  withAttempts,
+} from "../../../../core/research/attempts.ts";
+import type { Entry } from "../../../../core/research/context.ts";
+import { MAX_ATTEMPTS } from "../../../../core/research/limits.ts";
+import {
+  type Asking,
+  type Attempt,
+  describeResearch,
+  type TaskResearch,
+} from "../../../../core/research/task-research.ts";
+import { originOf, type TaskSources } from "../../../../core/research/task-sources.ts";
+import type { Verdict } from "../../../../core/research/verdict.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Journal } from "../../../platform/record/event-log.ts";
+import { Documents } from "../../../platform/record/attachments.ts";
+import {
+  eachSpent,
+  findResearch,
+  listAnswers,
+  type ResearchEvents,
+  type ResearchRow,
+  researchProjection,
+} from "./tables.ts";
+
+/** Each task's frozen sources, its attempts, and the answers that people gave. */
+export class ResearchStore {
+  readonly #context: RecordContext;
+  readonly #journal: Journal<ResearchEvents>;
+  readonly #documents: Documents;
+
+  constructor(context: RecordContext) {
+    this.#context = context;
+    this.#journal = context.log.journal(researchProjection(context));
+    this.#documents = new Documents(context.log);
+  }
+
+  /** Sources are frozen, except that ci or a maintainer can replace what an agent registered. */
+  register(actor: Actor, task: string, sources: TaskSources): TaskResearch {
+    const { stores } = this.#context;
+    stores.tasks.open(task);
+    const row = findResearch(this.#context, task);
+    if (row && JSON.stringify(this.#sources(row)) === JSON.stringify(sources)) {
+      return this.get(task);
+    }
+    if (row && (row.origin === "trusted" || !isTrusted(actor))) {
+      const detail = "This task's sources are frozen. A maintainer can add an answer to them.";
+      throw Problem.conflict("sources-frozen", detail);
+    }
+    if (sources.origin === "caller" && stores.settings.get().research.refuse_caller) {
+      throw Problem.forbidden(
+        "caller-refused",
+        "This repository takes no gaps from an agent. Name an issue, or have ci or a maintainer register them.",
+      );
+    }
+    const parts = this.#documents.put(actor, sources);
+    const origin = originOf(actor);
+    const standing = standingAtStart(sources);
+    this.#journal.append("research.registered", actor, { task, origin, standing, parts });
+    return this.get(task);
+  }
+
+  /** What a submission is judged against. */
+  frozen(task: string): { sources: TaskSources; commit: string | null; registration: number } {
+    const row = this.#row(task);
+    const sources = this.#sources(row);
+    // Answers come first, so that no registered entry can pose as one.
+    const entries = [...listAnswers(this.#context, task), ...sources.entries];
+    const commit = this.#context.stores.tasks.get(task).head ?? null;
+    return { sources: { ...sources, entries }, commit, registration: row.registration };
+  }
+
+  /** Records an attempt. Once they are spent, it gives the last one's verdict again instead. */
+  record(actor: Actor, task: string, registration: number, attempt: Attempt): Verdict {
+    this.#context.stores.tasks.open(task);
+    const row = this.#row(task);
+    if (row.registration !== registration) {
+      const detail = "The task's sources were replaced while this was being judged. Submit again.";
+      throw Problem.conflict("sources-replaced", detail);
+    }
+    if (row.latest && row.spent >= MAX_ATTEMPTS) {
+      return this.#documents.get<Attempt>(row.latest).verdict;
+    }
+
+    const standing = standingAfter(attempt.verdict);
+    const spent = row.spent + (standing.state === "refused" ? 1 : 0);
+    const verdict = withAttempts(attempt.verdict, spent, this.#sources(row).gaps);
+    const parts = this.#documents.put(actor, { ...attempt, verdict });
+    this.#journal.append("research.judged", actor, { task, standing, spent, parts });
+    return verdict;
+  }
+
+  answer(actor: Actor, task: string, { gap, answer }: { gap?: string; answer: string }): Entry {
+    this.#context.stores.tasks.open(task);
+    const { gaps } = this.#sources(this.#row(task));
+    if (gap !== undefined && !gaps.some(({ id }) => id === gap)) {
+      const detail = "The task has no such gap. `proofhouse research gaps` lists them.";
+      throw Problem.invalid("gap-unknown", detail, { errors: [{ pointer: "/gap", detail }] });
+    }
+    this.#journal.append("research.answered", actor, { task, gap: gap ?? null }, answer);
+    return listAnswers(this.#context, task).at(-1) as Entry;
+  }
+
+  get(task: string): TaskResearch {
+    const { spent, latest } = this.#row(task);
+    return describeResearch(
+      this.frozen(task).sources,
+      { spent, latest: latest && this.#documents.get<Attempt>(latest) },
+      this.#context.stores.settings.get().research.requirement_paths,
+    );
+  }
+
+  asking({ cursor, limit }: PageRequest): Page<Asking> {
+    const rows = Iterator.from(eachSpent(this.#context, seqBefore(cursor)))
+      .filter(({ task }) => this.#context.stores.tasks.get(task).finished_at === undefined)
+      .take(limit + 1);
+    return toPage([...rows], limit, ({ task, latest }) => ({
+      task_id: task,
+      questions: this.#documents.get<Attempt>(JSON.parse(latest)).verdict.questions ?? [],
+    }));
+  }
+
+  /** What the `research` gate makes of a task; nothing if it has no sources. */
+  outcome(task: string): CheckOutcome | undefined {
+    const row = findResearch(this.#context, task);
+    if (!row) return undefined;
+    const { refuse_caller } = this.#context.stores.settings.get().research;
+    return outcomeOf(row.standing, row.spent, refuse_caller);
+  }
+
+  #row(task: string): ResearchRow {
+    const row = findResearch(this.#context, task);
+    if (row) return row;
+    this.#context.stores.tasks.get(task);
+    const detail = "This task has no sources. Register them with `proofhouse research sources`.";
+    throw Problem.conflict("sources-missing", detail);
+  }
+
+  #sources(row: ResearchRow): TaskSources {
+    return this.#documents.get(row.sources);
+  }
+}

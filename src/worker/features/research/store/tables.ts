@@ -1,0 +1,93 @@
+import type { Standing } from "../../../../core/research/attempts.ts";
+import type { Entry } from "../../../../core/research/context.ts";
+import { MAX_ATTEMPTS } from "../../../../core/research/limits.ts";
+import type { Origin } from "../../../../core/research/verdict.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Projection } from "../../../platform/record/event-log.ts";
+
+export interface ResearchEvents {
+  "research.registered": { task: string; origin: Origin; standing: Standing; parts: number[] };
+  "research.judged": { task: string; standing: Standing; spent: number; parts: number[] };
+  "research.answered": { task: string; gap: string | null };
+}
+
+export interface ResearchRow {
+  /** The event that registered the sources. */
+  registration: number;
+  /** That of whoever registered them. */
+  origin: Origin;
+  sources: number[];
+  standing: Standing;
+  spent: number;
+  latest: number[] | null;
+}
+
+interface SpentRow {
+  task: string;
+  seq: number;
+  latest: string;
+}
+
+export function researchProjection({ db }: RecordContext): Projection<ResearchEvents> {
+  return {
+    "research.registered": ({ seq, data: { task, origin, standing, parts } }) => {
+      db.run(
+        `INSERT OR REPLACE INTO research (task, registration, origin, sources, standing)
+         VALUES (?, ?, ?, ?, ?)`,
+        task,
+        seq,
+        origin,
+        JSON.stringify(parts),
+        JSON.stringify(standing),
+      );
+    },
+    "research.judged": ({ data: { task, standing, spent, parts } }) => {
+      db.run(
+        "UPDATE research SET standing = ?, spent = ?, latest = ? WHERE task = ?",
+        JSON.stringify(standing),
+        spent,
+        JSON.stringify(parts),
+        task,
+      );
+    },
+    "research.answered": ({ seq, actor, data: { task, gap } }) => {
+      db.run("INSERT INTO research_answers VALUES (?, ?, ?, ?)", task, seq, gap, actor.name);
+      db.run("UPDATE research SET spent = 0 WHERE task = ?", task);
+    },
+  };
+}
+
+export function findResearch({ db }: RecordContext, task: string): ResearchRow | undefined {
+  const found = db.first<{ row: string }>(
+    `SELECT json_object('registration', registration, 'origin', origin, 'sources', json(sources),
+       'standing', json(standing), 'spent', spent, 'latest', json(latest)) AS row
+     FROM research WHERE task = ?`,
+    task,
+  );
+  return found && JSON.parse(found.row);
+}
+
+/** The tasks that have no attempts left, newest first. */
+export function eachSpent({ db }: RecordContext, before: number): Iterable<SpentRow> {
+  return db.each(
+    `SELECT task, registration AS seq, latest FROM research
+     WHERE spent >= ? AND registration < ? ORDER BY registration DESC`,
+    MAX_ATTEMPTS,
+    before,
+  );
+}
+
+export function listAnswers({ db, log }: RecordContext, task: string): Entry[] {
+  const rows = db.all<{ seq: number; gap: string | null; author: string }>(
+    "SELECT seq, gap, author FROM research_answers WHERE task = ? ORDER BY seq",
+    task,
+  );
+  return rows.map(({ seq, gap, author }, index) => ({
+    kind: "answer",
+    origin: "trusted",
+    id: `answer-${index + 1}`,
+    gap: gap ?? undefined,
+    text: log.erasable(seq),
+    author,
+  }));
+}

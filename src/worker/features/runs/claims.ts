@@ -1,0 +1,103 @@
+import type { Claim, ClaimAnswer } from "../../../api/runs.ts";
+import type { Actor } from "../../../core/actor.ts";
+import { type RunSummary, runSummarySchema } from "../../../core/graphs/document.ts";
+import { assignmentFor } from "../../../core/graphs/engine/assignment.ts";
+import { openSlots } from "../../../core/graphs/engine/engine.ts";
+import type { Outcome } from "../../../core/graphs/engine/run.ts";
+import { answerError, interruptOf } from "../../../core/graphs/offer.ts";
+import type { Usage } from "../../../core/graphs/usage.ts";
+import { Problem } from "../../../core/problem.ts";
+import { type Lease, NOTHING_READY } from "./store/claims.ts";
+import type { Stored } from "./store/row.ts";
+import type { RunData } from "./data.ts";
+import { takeTurnEarly } from "./turns.ts";
+
+export async function claimNode(
+  data: RunData,
+  actor: Actor,
+  { wait, read_only }: { wait: number; read_only: boolean },
+): Promise<Claim | null> {
+  const { repo, id } = data;
+  const deadline = Date.now() + wait * 1000;
+  // The write comes first, so that a repeated request is given its first answer again at once.
+  // It can fail again after a wait, since another worker may get to the ready node first.
+  do {
+    const taken = await repo.write.claims.take(actor, id, read_only).catch((error: unknown) => {
+      if (!(error instanceof Problem) || error.document.code !== NOTHING_READY) throw error;
+    });
+    if (taken) return claimOf(data, taken);
+  } while (wait > 0 && (await repo.record.claims.whenReady(id, read_only, deadline)));
+  return null;
+}
+
+export async function getClaim(data: RunData, lease: string): Promise<Claim> {
+  const claim = await claimOf(data, await data.repo.record.claims.held(data.id, lease));
+  if (claim) return claim;
+  throw Problem.conflict("lease-expired", "The run has moved on from this attempt.");
+}
+
+/** Null if the run has moved on in the moment since the record gave the lease. */
+async function claimOf(data: RunData, { lease, offer }: Lease): Promise<Claim | null> {
+  const { run } = await data.current();
+  const slot = openSlots(run).find(({ open }) => open.id === offer.id);
+  if (!slot) return null;
+  const assignment = assignmentFor(run, slot);
+  return { lease, ...assignment, limits: { ...assignment.limits, timeoutMs: offer.timeoutMs } };
+}
+
+export async function answerClaim(
+  data: RunData,
+  actor: Actor,
+  lease: string,
+  { output, error = "", usage }: ClaimAnswer & { usage: Usage },
+): Promise<{ status: "accepted" | "duplicate" }> {
+  const message = typeof error === "string" ? error : error.message;
+  const failure = { code: "AGENT_FAILED", message, retryable: true };
+  const isFirst = await offerOutcome(
+    data,
+    output === undefined ? { failure } : { reply: output },
+    (stored) => data.repo.write.claims.settle(actor, data.id, lease, stored, usage),
+  );
+  await takeTurnEarly(data);
+  return { status: isFirst ? "accepted" : "duplicate" };
+}
+
+export async function answerInterrupt(
+  data: RunData,
+  actor: Actor,
+  { interrupt: id, value }: { interrupt: string; value: unknown },
+): Promise<RunSummary> {
+  // Whether the question is still open is the record's to say, inside the write.
+  const interrupt = interruptOf((await data.current()).run);
+  const detail = interrupt?.id === id && answerError(interrupt, value);
+  if (detail) {
+    throw Problem.invalid(
+      "answer-invalid",
+      "That does not answer the question, which still stands.",
+      {
+        errors: [{ pointer: "/value", detail }],
+      },
+    );
+  }
+  const checked = interrupt?.id === id ? id : undefined;
+  await offerOutcome(data, { value }, (stored) =>
+    data.repo.write.claims.answer(actor, data.id, checked, stored),
+  );
+  return runSummarySchema.parse(await data.repo.record.runs.get(data.id));
+}
+
+/** Stores an outcome for `file` to put on the record, and removes it if the record declines it. */
+async function offerOutcome(
+  data: RunData,
+  outcome: Outcome,
+  file: (stored: Stored) => Promise<string>,
+): Promise<boolean> {
+  const stored = await data.storeOutcome(outcome);
+  const standing = await file(stored).catch(async (error: unknown) => {
+    // After any other error, the record may well have taken it.
+    if (error instanceof Problem) await data.discard(stored);
+    throw error;
+  });
+  if (standing !== stored.name) await data.discard(stored);
+  return standing === stored.name;
+}

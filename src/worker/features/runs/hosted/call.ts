@@ -1,0 +1,152 @@
+import type { ModelMessage } from "ai";
+import { EMPTY_TREE } from "../../../../core/git/object.ts";
+import { type Assignment, assignmentFor } from "../../../../core/graphs/engine/assignment.ts";
+import { openSlots } from "../../../../core/graphs/engine/engine.ts";
+import type { Failure, Outcome } from "../../../../core/graphs/engine/run.ts";
+import { MAX_CONVERSATION_BYTES, MAX_MODEL_CALLS } from "../../../../core/graphs/limits.ts";
+import { nodeTimeout, type Offer } from "../../../../core/graphs/offer.ts";
+import { addUsage, NO_USAGE, overspend, type Usage } from "../../../../core/graphs/usage.ts";
+import { jsonBytes } from "../../../../core/graphs/values.ts";
+import { formatBytes } from "../../../../core/limits.ts";
+import { Problem } from "../../../../core/problem.ts";
+import type { RunRow } from "../store/row.ts";
+import type { Driver } from "../store/turns.ts";
+import type { RunData } from "../data.ts";
+import { type Answer, ask, type RequestedTool } from "./ask.ts";
+import { openModel } from "./models.ts";
+import { answerTools, toolResultsIn } from "./tools.ts";
+
+/** Under the Workflow step's own time-out, which would repeat the call and not fail it. */
+const MAX_CALL_MS = 25 * 60_000;
+
+const LAST_TURN = "\n\nThis is your last turn. Call no tool, and give your final reply now.";
+
+/** An attempt's conversation, as it stood when a model call returned. */
+interface Transcript {
+  messages: ModelMessage[];
+  requested: RequestedTool[];
+  /** Of this call. */
+  from: number;
+  to: number;
+  usage: Usage;
+  /** Of the whole attempt. */
+  spent: Usage;
+  elapsedMs: number;
+  outcome?: Outcome;
+}
+
+/**
+ * Makes an attempt's next model call, and says whether another follows. The answer is saved before
+ * anything else is done, so that a step that is cut short and repeated does not pay for it twice.
+ */
+export async function makeCall(
+  data: RunData,
+  driver: Driver,
+  offer: Offer,
+  call: number,
+): Promise<boolean> {
+  const { turns } = data.repo.record;
+  const nameOf = (index: number): string => `transcripts/${offer.id}/${index}`;
+  let transcript = await data.get<Transcript>(nameOf(call));
+  if (!transcript) {
+    const standing = await turns.beginCall(driver, offer.id);
+    if (!standing) return false;
+    const { row, run } = await data.current(standing);
+    const slot = openSlots(run).find(({ open }) => open.id === offer.id);
+    if (!slot) return false;
+    const earlier = call > 1 ? await data.get<Transcript>(nameOf(call - 1)) : undefined;
+    transcript = await converse(data, row, offer, assignmentFor(run, slot), earlier);
+    await data.put(nameOf(call), transcript);
+  }
+  const { from, to, usage, outcome } = transcript;
+  const stored = outcome && (await data.storeOutcome(outcome));
+  await turns.reportCall(driver, { attemptId: offer.id, call, from, to, usage }, stored);
+  return !outcome;
+}
+
+async function converse(
+  data: RunData,
+  row: RunRow,
+  offer: Offer,
+  assignment: Assignment,
+  earlier: Transcript | undefined,
+): Promise<Transcript> {
+  const { history, prompt, tools, limits } = assignment;
+  const { spent: before = NO_USAGE, elapsedMs = 0 } = earlier ?? {};
+  const from = Date.now();
+  const messages: ModelMessage[] = earlier
+    ? [
+        ...earlier.messages,
+        await answerTools(data.repo, row.tree ?? EMPTY_TREE, tools, earlier.requested),
+      ]
+    : [...history, { role: "user", content: prompt }];
+
+  const isLastTurn = tools.length > 0 && before.turns + 1 === limits.maxTurns;
+  const system = assignment.system + (isLastTurn ? LAST_TURN : "");
+  const timeLeft = Math.max(0, Math.min(offer.timeoutMs - elapsedMs, MAX_CALL_MS));
+  const answer = await askWithin(timeLeft, data, row, { ...assignment, system }, messages);
+
+  // A timer can fire a little early, and an attempt that timed out has used all of its time.
+  const to = answer ? Date.now() : Math.max(Date.now(), from + timeLeft);
+  const usage = answer?.usage ?? NO_USAGE;
+  const spent = addUsage(before, usage);
+  const base = {
+    messages,
+    requested: [],
+    from,
+    to,
+    usage,
+    spent,
+    elapsedMs: elapsedMs + to - from,
+  };
+  if (!answer) return { ...base, outcome: { failure: nodeTimeout(offer.timeoutMs) } };
+  if ("failure" in answer) return { ...base, outcome: { failure: answer.failure } };
+  if ("reply" in answer) {
+    return { ...base, outcome: { reply: answer.reply, toolResults: toolResultsIn(messages) } };
+  }
+  // It wants another turn, so that turn counts against its limits now, before it is paid for.
+  const failure = overspend({ ...spent, turns: spent.turns + 1 }, limits, "node");
+  if (failure) return { ...base, outcome: { failure } };
+  return { ...base, messages: [...messages, ...answer.said], requested: answer.requested };
+}
+
+/** Nothing if the time ran out. */
+async function askWithin(
+  ms: number,
+  { env, repo }: RunData,
+  row: RunRow,
+  assignment: Assignment,
+  messages: ModelMessage[],
+): Promise<Answer | undefined> {
+  const failure = serviceLimit(row, messages);
+  if (failure) return { usage: NO_USAGE, failure };
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), ms);
+  try {
+    return await ask(
+      await openModel(env, repo, assignment.model),
+      assignment,
+      messages,
+      timeout.signal,
+    );
+  } catch (error) {
+    if (timeout.signal.aborted) return undefined;
+    if (!(error instanceof Problem)) throw error;
+    return {
+      usage: NO_USAGE,
+      failure: { code: "MODEL_NOT_CONFIGURED", message: error.message, retryable: false },
+    };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function serviceLimit({ usage }: RunRow, messages: ModelMessage[]): Failure | undefined {
+  if (usage.turns >= MAX_MODEL_CALLS) {
+    const message = `A run can make at most ${MAX_MODEL_CALLS} model calls.`;
+    return { code: "MAX_MODEL_CALLS", message, retryable: false };
+  }
+  if (jsonBytes(messages, MAX_CONVERSATION_BYTES) <= MAX_CONVERSATION_BYTES) return undefined;
+  const message = `The conversation is larger than ${formatBytes(MAX_CONVERSATION_BYTES)}.`;
+  return { code: "CONTEXT_OVERFLOW", message, retryable: false };
+}

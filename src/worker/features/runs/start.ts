@@ -1,0 +1,107 @@
+import * as z from "zod";
+import type { StartRun } from "../../../api/runs.ts";
+import type { Actor } from "../../../core/actor.ts";
+import { newId } from "../../../core/digest.ts";
+import { builtInInputSchema } from "../../../core/graphs/built-in.ts";
+import { stateError } from "../../../core/graphs/engine/commit.ts";
+import { createRun } from "../../../core/graphs/engine/engine.ts";
+import type { Graph } from "../../../core/graphs/format/graph.ts";
+import { isReviewer, toolsOf } from "../../../core/graphs/format/node.ts";
+import { resolveLimits } from "../../../core/graphs/limits.ts";
+import type { State } from "../../../core/graphs/paths.ts";
+import { policyRefusal } from "../../../core/graphs/policy.ts";
+import { asText, cutText } from "../../../core/graphs/values.ts";
+import { Problem } from "../../../core/problem.ts";
+import { validate } from "../../../core/validation.ts";
+import type { Env } from "../../platform/env.ts";
+import type { Repo } from "../../platform/repo.ts";
+import { RunData } from "./data.ts";
+import { findGraph, withSchemas } from "./find-graph.ts";
+import { assertHostable } from "./hosted/models.ts";
+
+const MAX_TITLE_BYTES = 200;
+
+/** Refuses whatever can be known to go wrong, and only then records the run. */
+export async function startRun(
+  env: Env,
+  repo: Repo,
+  actor: Actor,
+  request: StartRun,
+): Promise<{ id: string }> {
+  const { executor, task_id = null } = request;
+  const [settings, tip] = await Promise.all([
+    repo.record.settings.get(),
+    repo.record.heads.trustedTip(),
+    task_id === null ? undefined : repo.record.tasks.open(task_id),
+  ]);
+  const commit = request.commit ?? tip;
+  const { graph, origin } = await findGraph(repo, request.graph, commit, tip);
+  const input =
+    origin === "built-in" ? builtInInput(request.input, settings.review.threshold) : request.input;
+
+  const refusal = policyRefusal(graph, origin, request);
+  if (refusal) throw refusal;
+  if (executor === "hosted") assertHostable(env, settings.model, graph);
+  if (task_id === null) assertNeedsNoTask(graph);
+  const tree = readsFiles(graph, executor) ? await uploadedTree(repo, commit) : null;
+
+  const id = newId("run");
+  const limits = resolveLimits(graph.limits, settings.ceilings);
+  const outputsUri = `/v1/repos/${repo.slug}/runs/${id}/outputs`;
+  // The caller chooses the commit, and could weaken there a schema that a trusted graph relies on.
+  const schemasAt = origin === "trusted-tip" ? tip : commit;
+  const run = createRun(await withSchemas(repo, graph, schemasAt), input, limits, outputsUri);
+  const tooLarge = stateError(run, run.state);
+  if (tooLarge) throw Problem.tooLarge("input-too-large", tooLarge.message);
+
+  const data = new RunData(env, repo, id);
+  const checkpoint = await data.storeCheckpoint(run);
+  const row = {
+    id,
+    origin,
+    executor,
+    task_id,
+    commit,
+    tree,
+    limits,
+    name: graph.name,
+    title: cutText(asText(input.task), MAX_TITLE_BYTES),
+    threshold: typeof input.minimumScore === "number" ? input.minimumScore : undefined,
+    hasReviewer: Object.values(graph.nodes).some(isReviewer),
+  };
+  const started = await repo.write.runs.start(actor, row, checkpoint);
+  // A repeated request gets the run that the first one started.
+  if (started.id !== id) await data.discard(checkpoint);
+  return started;
+}
+
+function builtInInput(given: State, threshold: number): State {
+  const { input } = validate(z.object({ input: builtInInputSchema }), { input: given }, "The body");
+  return { minimumScore: threshold, ...input };
+}
+
+function assertNeedsNoTask({ nodes }: Graph): void {
+  if (!Object.values(nodes).some((node) => node.type === "verify" && node.check === "research")) {
+    return;
+  }
+  throw Problem.invalid(
+    "task-required",
+    "This graph checks a task's research, so it needs task_id.",
+  );
+}
+
+function readsFiles({ nodes }: Graph, executor: StartRun["executor"]): boolean {
+  return Object.values(nodes).some((node) => {
+    if (node.type === "verify") return node.check === "citations";
+    return node.type === "agent" && executor === "hosted" && toolsOf(node).length > 0;
+  });
+}
+
+/** A Workflow has nobody to ask for an object, so all of the commit is asked for now. */
+export async function uploadedTree(repo: Repo, commit: string | null): Promise<string> {
+  const files = commit && (await repo.objects.commitFiles(commit));
+  if (files) return files.tree;
+  const detail =
+    "This run reads the repository's files. Upload a commit with `proofhouse push`, and name it as commit.";
+  throw Problem.invalid("commit-required", detail);
+}

@@ -1,0 +1,164 @@
+import { isTrusted } from "../../../../core/actor.ts";
+import { hasEnded, type RunStatus } from "../../../../core/graphs/document.ts";
+import type { Run, RunError } from "../../../../core/graphs/engine/run.ts";
+import type { Limits } from "../../../../core/graphs/limits.ts";
+import type { Offer } from "../../../../core/graphs/offer.ts";
+import type { EndedAttempt, Progress } from "../../../../core/graphs/progress.ts";
+import { addUsage, NO_USAGE, overspend, tokensOf } from "../../../../core/graphs/usage.ts";
+import type { Logged, Projection } from "../../../platform/record/event-log.ts";
+import type { FiledReport, RunRow } from "./row.ts";
+import type { RunTables } from "./tables.ts";
+
+export type NewRun = Pick<
+  RunRow,
+  | "id"
+  | "name"
+  | "origin"
+  | "title"
+  | "executor"
+  | "task_id"
+  | "commit"
+  | "tree"
+  | "limits"
+  | "threshold"
+  | "hasReviewer"
+  | "checkpoint"
+>;
+
+/** What a turn of the engine came to. */
+export type Advance = Pick<
+  RunRow,
+  "id" | "checkpoint" | "taken" | "step" | "nodeRuns" | "verdict" | "score"
+> & {
+  status: Run["status"];
+  ended: EndedAttempt[];
+  offered: Offer[];
+};
+
+export interface RunEvents {
+  "run.started": NewRun;
+  "run.advanced": Advance;
+  "run.claimed": { id: string; attemptId: string; lease: string };
+  "run.reported": { id: string; report: FiledReport };
+  /** Without an error, the run was cancelled. */
+  "run.stopped": { id: string; error?: RunError };
+  "run.resumed": { id: string; limits: Limits };
+}
+
+export function runProjection(tables: RunTables): Projection<RunEvents> {
+  /** `change` edits the run and says what happened; a change of status is announced for it. */
+  function edit<Data extends { id: string }>(
+    change: (run: RunRow, event: Logged<Data>) => Progress[],
+  ): (event: Logged<Data>) => void {
+    return (event) => {
+      const run = tables.get(event.data.id);
+      const before = run.status;
+      const progress = change(run, event);
+      if (run.status !== before) progress.push({ type: "status", status: run.status });
+      if (hasEnded(run.status) && run.open.length > 0) run.leftOpen = run.open.splice(0);
+      run.ended_at = hasEnded(run.status) ? (run.ended_at ?? event.at) : null;
+      run.changedAt = Date.parse(event.at);
+      for (const item of progress) {
+        tables.addEvent(run.id, { id: ++run.events, at: event.at, ...item });
+      }
+      tables.update(run);
+    };
+  }
+
+  return {
+    "run.started": (event) => {
+      tables.insert(event.seq, startedRow(event));
+      tables.addEvent(event.data.id, { id: 1, at: event.at, type: "status", status: "running" });
+    },
+    "run.advanced": edit((run, event) => {
+      tables.dropCheckpoint(run);
+      return advanced(run, event);
+    }),
+    "run.claimed": edit((run, { data: { attemptId, lease }, at }) => {
+      tables.addLease(run.id, lease, attemptId);
+      const held = run.open.filter(({ id }) => id === attemptId);
+      for (const offer of held) offer.claim = { lease, at: Date.parse(at) };
+      return held.map((offer) => progressOf("node-started", offer));
+    }),
+    "run.reported": edit((run, event) => {
+      tables.addReport(run.id, event.seq, event.data.report);
+      return reported(run, event);
+    }),
+    "run.stopped": edit((run, { data: { error } }) => {
+      run.status = error ? "failed" : "cancelled";
+      run.stoppedBy = error;
+      return [];
+    }),
+    "run.resumed": edit((run, { data: { limits } }) => {
+      Object.assign(run, { status: "running", due: "resume", limits, stoppedBy: undefined });
+      run.generation++;
+      tables.markUncollected(run.id);
+      return [];
+    }),
+  };
+}
+
+function startedRow({ data, actor, at, seq }: Logged<NewRun>): RunRow {
+  return {
+    ...data,
+    checkpointSeq: seq,
+    status: "running",
+    started_by: actor.name,
+    started_at: at,
+    ended_at: null,
+    step: 0,
+    nodeRuns: 0,
+    usage: NO_USAGE,
+    verdict: null,
+    trust: "local",
+    agentJudged: false,
+    generation: 1,
+    due: "start",
+    taken: 0,
+    urgent: 0,
+    open: [],
+    changedAt: Date.parse(at),
+    events: 1,
+  };
+}
+
+function advanced(run: RunRow, { data, seq }: Logged<Advance>): Progress[] {
+  const { status, ended, offered, ...figures } = data;
+  Object.assign(run, figures, { checkpointSeq: seq, due: undefined });
+  run.open.push(...offered);
+  run.status = status === "running" ? waitingStatus(run) : status;
+  return [
+    ...ended.map((attempt): Progress => ({ type: "node-ended", ...attempt })),
+    ...offered.map((offer) => progressOf("node-ready", offer)),
+  ];
+}
+
+function reported(
+  run: RunRow,
+  { data: { report }, actor, seq }: Logged<RunEvents["run.reported"]>,
+): Progress[] {
+  const { attemptId, usage, stored, failure } = report;
+  const isLast = stored !== undefined || failure !== undefined;
+  run.usage = addUsage(run.usage, usage);
+  if (isLast || overspend(run.usage, run.limits, "run")) run.urgent = seq;
+  const offer = [...run.open, ...(run.leftOpen ?? [])].find(({ id }) => id === attemptId);
+  if (stored && offer?.judges) {
+    run.agentJudged ||= !isTrusted(actor);
+    // A trusted person's answer does not stand in for a reviewer's.
+    if (run.agentJudged) run.trust = "local";
+    else if (offer.kind === "agent") run.trust = "ci";
+  }
+  if (isLast && !hasEnded(run.status)) {
+    run.open = run.open.filter(({ id }) => id !== attemptId);
+    run.status = waitingStatus(run);
+  }
+  return tokensOf(usage) + usage.costUsd > 0 ? [{ type: "usage", usage: run.usage }] : [];
+}
+
+function waitingStatus({ open }: RunRow): RunStatus {
+  return open.some(({ kind }) => kind === "human") ? "interrupted" : "running";
+}
+
+function progressOf(type: "node-ready" | "node-started", { id, nodeId, attempt }: Offer): Progress {
+  return { type, attemptId: id, nodeId, attempt };
+}

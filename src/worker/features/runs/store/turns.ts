@@ -1,0 +1,120 @@
+import { SERVICE } from "../../../../core/actor.ts";
+import { newId } from "../../../../core/digest.ts";
+import { hasEnded } from "../../../../core/graphs/document.ts";
+import type { RunError } from "../../../../core/graphs/engine/run.ts";
+import type { Offer } from "../../../../core/graphs/offer.ts";
+import { overspend } from "../../../../core/graphs/usage.ts";
+import type { Timer } from "../../../platform/record/timers.ts";
+import type { RunParts } from "./parts.ts";
+import type { Advance } from "./projection.ts";
+import { type FiledReport, needsTurn, type RunRow, type Standing, type Stored } from "./row.ts";
+import type { ReadReport } from "./tables.ts";
+
+/** A backup reads the log first and R2 last, and needs the checkpoint that the log then named. */
+const REPLACED_KEPT_MS = 6 * 60 * 60 * 1000;
+
+/** One Workflow: a run, in one of its generations. */
+export type Driver = Pick<RunRow, "id" | "generation">;
+
+/** What a Workflow does after a turn. `hosted` are the attempts that it must work on itself. */
+export interface Next {
+  action: "turn" | "wait" | "end";
+  hosted: Offer[];
+}
+
+/** What the engine has yet to take in. */
+export interface TurnWork extends Standing {
+  reports: ReadReport[];
+}
+
+/** Where the engine got to from the checkpoint named `from`. */
+export interface Turn {
+  from: string;
+  to: Stored;
+  advance: Omit<Advance, "checkpoint">;
+}
+
+/** The record's side of a run's turns. Every method can be repeated safely, as a step may be. */
+export class TurnStore {
+  readonly #parts: RunParts;
+  readonly #replaced: Timer;
+
+  constructor(parts: RunParts) {
+    const { env, repo, timers } = parts.context;
+    this.#parts = parts;
+    this.#replaced = timers.kind("checkpoint", (name) => env.RUN_DATA.delete(`${repo.id}/${name}`));
+  }
+
+  begin(id: string): TurnWork | undefined {
+    const { tables } = this.#parts;
+    const run = tables.get(id);
+    if (hasEnded(run.status) || !needsTurn(run)) return undefined;
+    return { ...tables.standing(run), reports: tables.reportsAfter(run.id, run.taken) };
+  }
+
+  /** Ends a turn that a request took. The Workflow is woken only for what is left to it. */
+  finishEarly(driver: Driver, turn: Turn): { isRecorded: boolean } {
+    const { tables, workflows } = this.#parts;
+    const isRecorded = this.#record(driver, turn);
+    const run = tables.get(driver.id);
+    if (isRecorded && hasEnded(run.status)) workflows.soon("wake", run);
+    else workflows.wakeIfDue(run);
+    return { isRecorded };
+  }
+
+  /** Ends a Workflow's turn, after which it waits for `eventType`. */
+  finish(driver: Driver, eventType: string, turn?: Turn): Next & { isRecorded: boolean } {
+    const isRecorded = turn !== undefined && this.#record(driver, turn);
+    const run = this.#live(driver);
+    this.#parts.workflows.expect(driver, run && eventType);
+    if (!run) return { action: "end", hosted: [], isRecorded };
+    const hosted = run.executor === "hosted" ? run.open.filter(({ kind }) => kind === "agent") : [];
+    return { action: needsTurn(run) ? "turn" : "wait", hosted, isRecorded };
+  }
+
+  /** The run, if a hosted attempt may call its model again. */
+  beginCall(driver: Driver, attemptId: string): Standing | undefined {
+    const run = this.#live(driver);
+    const held = run?.open.find(({ id }) => id === attemptId);
+    if (!run || !held || overspend(run.usage, run.limits, "run")) return undefined;
+    if (!held.claim) {
+      this.#parts.journal.append("run.claimed", SERVICE, {
+        id: run.id,
+        attemptId,
+        lease: newId("lease"),
+      });
+    }
+    return this.#parts.tables.standing(run);
+  }
+
+  /** A call that ends after its run has stopped was still paid for, so it is still recorded. */
+  reportCall({ id }: Driver, call: FiledReport, outcome?: Stored): void {
+    const { tables, journal, workflows } = this.#parts;
+    if (call.call <= (tables.lastReport(id, call.attemptId)?.call ?? 0)) return;
+    const report = { ...call, stored: outcome?.name };
+    journal.append("run.reported", SERVICE, { id, report }, outcome?.text);
+    workflows.wakeIfDue(tables.get(id));
+  }
+
+  fail(driver: Driver, error: RunError): void {
+    if (this.#live(driver)) {
+      this.#parts.journal.append("run.stopped", SERVICE, { id: driver.id, error });
+    }
+  }
+
+  /** Unless the run was stopped, or another took the same turn, meanwhile. */
+  #record(driver: Driver, { from, to, advance }: Turn): boolean {
+    const run = this.#live(driver);
+    if (from !== run?.checkpoint) return false;
+    const isInR2 = this.#parts.tables.standing(run).checkpoint.text === undefined;
+    if (isInR2) this.#replaced.set(`${run.id}/${from}`, Date.now() + REPLACED_KEPT_MS);
+    const data = { ...advance, checkpoint: to.name };
+    this.#parts.journal.append("run.advanced", SERVICE, data, to.text);
+    return true;
+  }
+
+  #live({ id, generation }: Driver): RunRow | undefined {
+    const run = this.#parts.tables.get(id);
+    return run.generation === generation && !hasEnded(run.status) ? run : undefined;
+  }
+}

@@ -1,0 +1,70 @@
+import { hasEnded } from "../../../../core/graphs/document.ts";
+import { logError } from "../../../platform/log.ts";
+import type { RunParams } from "../graph-run.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import { needsTurn, type RunRow } from "./row.ts";
+
+/** Starts and wakes runs' Workflows. An event carries nothing: the Workflow then reads the record. */
+export class Workflows {
+  readonly #context: RecordContext;
+  /** Looking an instance up reads its whole history, which costs more than the event does. */
+  readonly #handles = new Map<string, WorkflowInstance>();
+
+  constructor(context: RecordContext) {
+    this.#context = context;
+  }
+
+  /** Notes the event that a Workflow will wait for next, or that it has ended. */
+  expect(run: Pick<RunRow, "id" | "generation">, eventType: string | undefined): void {
+    const { db } = this.#context;
+    const instance = this.#instance(run);
+    if (eventType) db.run("INSERT OR REPLACE INTO run_waits VALUES (?, ?)", instance, eventType);
+    else {
+      db.run("DELETE FROM run_waits WHERE instance = ?", instance);
+      this.#handles.delete(instance);
+    }
+  }
+
+  /** Not awaited by a write: if this fails, or the object dies first, the watchdog makes up for it. */
+  soon(action: "start" | "wake", run: RunRow): void {
+    const { env, repo } = this.#context;
+    queueMicrotask(() => {
+      this[action](run).catch((error) => logError(env, { repo: repo.slug, run: run.id }, error));
+    });
+  }
+
+  wakeIfDue(run: RunRow): void {
+    if (run.status === "running" && needsTurn(run)) this.soon("wake", run);
+  }
+
+  async start(run: RunRow): Promise<void> {
+    const { env, repo } = this.#context;
+    const id = this.#instance(run);
+    const params: RunParams = { repo, id: run.id, generation: run.generation };
+    this.#handles.set(id, await env.RUNS.create({ id, params }));
+  }
+
+  /** Starts the Workflow if there is none, as after a restore. */
+  async wake(run: RunRow): Promise<void> {
+    const { env, db } = this.#context;
+    const id = this.#instance(run);
+    const query = "SELECT event_type FROM run_waits WHERE instance = ?";
+    const awaited = db.first<{ event_type: string }>(query, id)?.event_type;
+
+    const instance = this.#handles.get(id) ?? (await env.RUNS.get(id).catch(() => undefined));
+    if (!instance) return this.start(run);
+    // After a local restart a Workflow stands still until some event arrives, awaited or not. The
+    // awaited one costs it steps, of which it has only so many, so it goes only when there is news.
+    const hasNews = needsTurn(run) || hasEnded(run.status);
+    const type = (hasNews && awaited) || "nudge";
+    this.#handles.set(id, instance);
+    await instance.sendEvent({ type, payload: {} }).catch((error: unknown) => {
+      this.#handles.delete(id);
+      throw error;
+    });
+  }
+
+  #instance({ id, generation }: Pick<RunRow, "id" | "generation">): string {
+    return `${this.#context.repo.id}-${id}-${generation}`;
+  }
+}

@@ -1,0 +1,102 @@
+import { advance, openSlots, resume } from "../../../core/graphs/engine/engine.ts";
+import type { Report, Run } from "../../../core/graphs/engine/run.ts";
+import { nodeOf } from "../../../core/graphs/format/graph.ts";
+import { offersOf } from "../../../core/graphs/offer.ts";
+import { resultOf, resultStatus, reviewScore } from "../../../core/graphs/result.ts";
+import { NO_USAGE } from "../../../core/graphs/usage.ts";
+import { logError } from "../../platform/log.ts";
+import type { RunRow } from "./store/row.ts";
+import type { ReadReport } from "./store/tables.ts";
+import type { Driver, Next, Turn, TurnWork } from "./store/turns.ts";
+import { RunData } from "./data.ts";
+import { runServiceNode } from "./service-nodes.ts";
+
+/** A turn gives the engine what has been reported since the last, and records where it got to. */
+export async function takeTurn(data: RunData, driver: Driver, eventType: string): Promise<Next> {
+  const { turns } = data.repo.record;
+  const work = await turns.begin(driver.id);
+  const turn = work && (await advanceRun(data, work));
+  const { isRecorded, ...next } = await turns.finish(driver, eventType, turn);
+  if (turn && !isRecorded) await data.discard(turn.to);
+  return next;
+}
+
+/**
+ * The same turn, taken by the request that made it due, which costs less than waking the Workflow.
+ * The answer is on the record already: if this fails, the watchdog has the Workflow take the turn.
+ */
+export async function takeTurnEarly({ env, repo: identity, id }: RunData): Promise<void> {
+  const data = RunData.unattended(env, identity, id);
+  const { turns } = data.repo.record;
+  try {
+    const work = await turns.begin(id);
+    if (!work) return;
+    const turn = await advanceRun(data, work);
+    const { isRecorded } = await turns.finishEarly({ id, generation: work.row.generation }, turn);
+    if (!isRecorded) await data.discard(turn.to);
+  } catch (error) {
+    logError(env, { repo: identity.slug, run: id }, error);
+  }
+}
+
+async function advanceRun(data: RunData, work: TurnWork): Promise<Turn> {
+  const { row, reports: filed } = work;
+  const { run: before } = await data.current(work);
+  let reports = await Promise.all(filed.map((report) => load(data, report)));
+  let run = before;
+  if (row.due === "resume") [run, reports] = [resume(before, reports, row.limits), []];
+  do {
+    run = advance(run, reports, Date.now());
+    reports = await runServiceNodes(data, row, run);
+  } while (reports.length > 0);
+
+  return {
+    from: row.checkpoint,
+    to: await data.storeCheckpoint(run),
+    advance: { id: row.id, taken: filed.at(-1)?.seq ?? row.taken, ...changes(before, run) },
+  };
+}
+
+async function load(
+  data: RunData,
+  { attemptId, from, to, usage, stored, failure }: ReadReport,
+): Promise<Report> {
+  const outcome = stored ? await data.outcome(stored) : failure && { failure };
+  return { attemptId, from, to, usage, outcome };
+}
+
+/** These cost no model call, so they are simply done again if the turn is. */
+async function runServiceNodes(data: RunData, row: RunRow, run: Run): Promise<Report[]> {
+  const reports: Report[] = [];
+  for (const { nodeId, open } of openSlots(run)) {
+    const node = nodeOf(run.graph, nodeId);
+    if (node.type !== "verify" && node.type !== "brief") continue;
+    const from = Date.now();
+    const outcome = await runServiceNode(data, row, run, node);
+    reports.push({ attemptId: open.id, from, to: Date.now(), usage: NO_USAGE, outcome });
+  }
+  return reports;
+}
+
+function changes(before: Run, run: Run): Omit<Turn["advance"], "id" | "taken"> {
+  const known = new Set(openSlots(before).map(({ open }) => open.id));
+  const result = run.status === "completed" ? resultOf(run.graph, run.state) : undefined;
+  return {
+    status: run.status,
+    step: run.step,
+    nodeRuns: run.nodeRuns,
+    verdict: resultStatus(result) ?? null,
+    score: result && reviewScore(run.state),
+    offered: offersOf(run).filter(({ id }) => !known.has(id)),
+    ended: run.history
+      .slice(before.history.length)
+      .map(({ id, nodeId, attempt, step, status, error }) => ({
+        attemptId: id,
+        nodeId,
+        attempt,
+        step,
+        status,
+        code: error?.code,
+      })),
+  };
+}

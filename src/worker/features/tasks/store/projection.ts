@@ -1,0 +1,60 @@
+import type { FinishRecord } from "../../../../core/gates/finish.ts";
+import type { FinishedOutcome, Task } from "../../../../core/gates/task.ts";
+import type { Snapshot } from "../../../../core/git/schemas.ts";
+import type { Database } from "../../../platform/storage/database.ts";
+import type { Projection } from "../../../platform/record/event-log.ts";
+
+export type NewTask = Pick<
+  Task,
+  "task" | "profile" | "scope" | "requires" | "head" | "branch" | "issue"
+>;
+
+export interface TaskEvents {
+  "task.started": NewTask & { id: string };
+  "task.snapshot": { id: string; snapshot: Snapshot };
+  "task.handed_over": { id: string; note?: string };
+  "task.resumed": { id: string; branch?: string };
+  "task.left_unverified": { id: string; why: string };
+  "task.finished": { id: string; outcome: FinishedOutcome; note?: string; record: FinishRecord };
+}
+
+export function taskProjection(db: Database): Projection<TaskEvents> {
+  /** A merge patch: what is `undefined` stays as it is, and what is `null` goes. */
+  function patch(id: string, fields: { [Key in keyof Task]?: Task[Key] | null }): void {
+    db.run(
+      "UPDATE tasks SET outcome = coalesce(?, outcome), document = json_patch(document, ?) WHERE id = ?",
+      fields.outcome ?? null,
+      JSON.stringify(fields),
+      id,
+    );
+  }
+
+  return {
+    "task.started": ({ seq, at, actor, data }) => {
+      const task: Task = { ...data, outcome: "active", started_at: at, started_by: actor.name };
+      db.run(
+        "INSERT INTO tasks (seq, id, outcome, document) VALUES (?, ?, ?, ?)",
+        seq,
+        task.id,
+        task.outcome,
+        JSON.stringify(task),
+      );
+    },
+    "task.snapshot": ({ data }) => {
+      db.run("UPDATE tasks SET snapshot = ? WHERE id = ?", JSON.stringify(data.snapshot), data.id);
+    },
+    "task.handed_over": ({ data: { id, note } }) => patch(id, { outcome: "handed_over", note }),
+    "task.resumed": ({ data: { id, branch } }) => patch(id, { outcome: "active", branch }),
+    "task.left_unverified": ({ data: { id, why } }) => patch(id, { left_unverified: why }),
+    "task.finished": ({ seq, at, data: { id, outcome, note, record } }) => {
+      const verified = outcome === "completed" && record.verified;
+      patch(id, { outcome, note, verified, finished_at: at, left_unverified: null });
+      db.run(
+        "UPDATE tasks SET finish_seq = ?, finish_record = ? WHERE id = ?",
+        seq,
+        JSON.stringify(record),
+        id,
+      );
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import type { ObjectStore } from "../object-store.ts";
+import type { RepoRecord } from "../repo-record.ts";
+
+export interface Env {
+  REGISTRY: D1Database;
+  RECORDS: DurableObjectNamespace<RepoRecord>;
+  OBJECTS: DurableObjectNamespace<ObjectStore>;
+  RUNS: Workflow;
+  RUN_DATA: R2Bucket;
+  JOBS: Queue;
+  RATE_LIMIT?: RateLimit;
+  AI?: Ai;
+
+  PROOFHOUSE_ADMIN_TOKEN?: string;
+  /** Encrypts stored secrets. It is apart from the root token so that the token can be changed. */
+  PROOFHOUSE_SECRET_KEY?: string;
+  /** `requests` logs every request; `debug` adds the messages of exceptions. */
+  PROOFHOUSE_LOG?: string;
+
+  /** The model for hosted runs in repositories that configure none of their own. */
+  PROOFHOUSE_MODEL_PROVIDER?: string;
+  PROOFHOUSE_MODEL_URL?: string;
+  PROOFHOUSE_MODEL?: string;
+  PROOFHOUSE_MODEL_KEY?: string;
+  /** JSON, in the shape of the setting `model.prices`. */
+  PROOFHOUSE_MODEL_PRICES?: string;
+}

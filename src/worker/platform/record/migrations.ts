@@ -1,0 +1,23 @@
+import log from "../../../../migrations/record/0001_log.sql";
+import tasks from "../../../../migrations/record/0002_tasks.sql";
+import gates from "../../../../migrations/record/0003_gates.sql";
+import ci from "../../../../migrations/record/0004_ci.sql";
+import research from "../../../../migrations/record/0005_research.sql";
+import learnings from "../../../../migrations/record/0006_learnings.sql";
+import runs from "../../../../migrations/record/0007_runs.sql";
+import receipts from "../../../../migrations/record/0008_receipts.sql";
+import collection from "../../../../migrations/record/0009_collection.sql";
+import restore from "../../../../migrations/record/0010_restore.sql";
+
+export const RECORD_MIGRATIONS = [
+  log,
+  tasks,
+  gates,
+  ci,
+  research,
+  learnings,
+  runs,
+  receipts,
+  collection,
+  restore,
+];

@@ -1,0 +1,70 @@
+import type { Child } from "hono/jsx";
+import type { RunDocument } from "../../../../core/graphs/document.ts";
+import { nodeOf } from "../../../../core/graphs/format/graph.ts";
+import { isReviewer } from "../../../../core/graphs/format/node.ts";
+import { valueAt } from "../../../../core/graphs/paths.ts";
+import { tokensOf } from "../../../../core/graphs/usage.ts";
+import { Section } from "../ui/blocks.tsx";
+import { count, duration } from "../ui/text.tsx";
+import { dollars } from "./run-parts.tsx";
+
+/** The picture only repeats the text beside it. */
+function Gauge({ name, text, share }: { name: string; text: Child; share: number }): Child {
+  const filled = 100 * Math.max(0, Math.min(1, share || 0));
+  return (
+    <li>
+      <span>{name}</span>
+      <span>{text}</span>
+      <svg aria-hidden="true">
+        <rect width="100%" height="100%" rx="2" />
+        <rect class="filled" width={`${filled.toFixed(1)}%`} height="100%" rx="2" />
+      </svg>
+    </li>
+  );
+}
+
+export function Budget({ usage, limits, step, nodeRuns, activeMs }: RunDocument): Child {
+  const measures = [
+    ["Cost", usage.costUsd, limits.maxCostUsd, dollars],
+    ["Tokens", tokensOf(usage), limits.maxTokens, count],
+    ["Steps", step, limits.maxSteps, count],
+    ["Node runs", nodeRuns, limits.maxNodeRuns, count],
+    ["Active time", activeMs, limits.timeoutMs, duration],
+  ] as const;
+  return (
+    <Section title="Budget">
+      <ul class="card padded gauges">
+        {measures.map(([name, used, limit, format]) => (
+          <Gauge
+            name={name}
+            text={[<strong>{format(used)}</strong>, ` of ${format(limit)}`]}
+            share={used / limit}
+          />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+export function Scores({ graph, history }: RunDocument): Child {
+  const reviews = history.filter(({ nodeId }) => isReviewer(nodeOf(graph, nodeId)));
+  const scores = reviews
+    .map(({ output }) => valueAt(output, "score"))
+    .filter((score) => typeof score === "number");
+  if (scores.length === 0) return null;
+  // A graph of a team's own may score out of 10 or 100.
+  const scale = 10 ** Math.ceil(Math.log10(Math.max(1, ...scores)));
+  return (
+    <Section title="Review scores">
+      <ul class="card padded gauges">
+        {scores.map((score, round) => (
+          <Gauge
+            name={`Round ${round + 1}`}
+            text={<strong>{score}</strong>}
+            share={score / scale}
+          />
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,65 @@
+import type { Child } from "hono/jsx";
+import type { Completion, JudgedGate } from "../../../../core/gates/completion.ts";
+import { isUnverified, refuses } from "../../../../core/gates/status.ts";
+import { Printed, Provenance } from "../gates/gate-run-parts.tsx";
+import { FoldedRow, List, Section } from "../ui/blocks.tsx";
+import { FoldedForm, Input } from "../ui/forms.tsx";
+import { Status } from "../ui/status.tsx";
+import { Link, sentence } from "../ui/text.tsx";
+import { Command, Empty, Facts, Paths } from "../ui/values.tsx";
+import { may, useVisit } from "../visit.ts";
+
+export function Gates(completion: Completion): Child {
+  const empty = <Empty command="proofhouse init">These files have no gates to pass.</Empty>;
+  return (
+    <Section title="Gates" total={completion.gates.length}>
+      <List items={completion.gates} empty={empty}>
+        {(gate) => <GateRow gate={gate} completion={completion} />}
+      </List>
+    </Section>
+  );
+}
+
+function GateRow({ gate, completion }: { gate: JudgedGate; completion: Completion }): Child {
+  const { id, title, status, reason, remediation, required, runs, evidence, stale_files } = gate;
+  const { plan, tree, commit } = completion;
+  const isOwed = refuses(status) || isUnverified(status);
+  const mayWaive = isOwed && required && commit && may(useVisit(), "approve");
+  const facts = {
+    Checks: title !== id && title,
+    "Why planned": Object.hasOwn(plan.selected, id) && plan.selected[id],
+    Command: runs && <code>{runs}</code>,
+    Evidence: evidence && (
+      <Provenance run={evidence} reused={status === "pass" && evidence.tree !== tree} />
+    ),
+    "Changed since": stale_files?.length ? <Paths paths={stale_files} /> : undefined,
+    Next: isOwed && <Command>{remediation}</Command>,
+  };
+  return (
+    <FoldedRow
+      id={`gate-${id}`}
+      open={refuses(status)}
+      status={<Status is={status} />}
+      title={id}
+      summary={sentence(reason)}
+      aside={gate.trust && <span class="tag">{gate.trust}</span>}
+    >
+      <Facts of={facts} />
+      {evidence?.output && <Printed {...evidence} />}
+      <div class="actions">
+        {mayWaive && (
+          <FoldedForm
+            label="Waive"
+            action="waive"
+            subject={`${commit} ${id}`}
+            submit="Waive it at this commit"
+            tone="danger"
+          >
+            <Input name="why" label="Reason" required />
+          </FoldedForm>
+        )}
+        <Link to={["gates", id]}>History of {id}</Link>
+      </div>
+    </FoldedRow>
+  );
+}

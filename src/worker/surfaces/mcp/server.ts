@@ -1,0 +1,93 @@
+import {
+  type CallToolResult,
+  createMcpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
+import manifest from "../../../../package.json" with { type: "json" };
+import { Problem } from "../../../core/problem.ts";
+import { validate } from "../../../core/validation.ts";
+import { authorize } from "../../platform/access/authorize.ts";
+import type { Caller } from "../../platform/access/caller.ts";
+import { orMissing, throughForge } from "../../platform/forge/fetch-missing.ts";
+import type { Exchange } from "../../platform/handler.ts";
+import { localCalls } from "../operations.ts";
+import { logError } from "../../platform/log.ts";
+import type { RepoIdentity } from "../../platform/registry/repos.ts";
+import { fitAnswer } from "./answer.ts";
+import { listingOf, type Tool } from "./tool.ts";
+import { TOOLS } from "./tools/tools.ts";
+
+const INSTRUCTIONS = `Proofhouse holds this team's learnings, and checks what you claim. Call get_brief before you start work, and add_learning when you find out something that the next agent should know. Check reports and research before you hand them in. A refusal lists every fault with its fix: mend them all, then ask again. These tools cannot see your working copy, so they take the full id of a commit that was uploaded with \`proofhouse push\`; where you have a shell, \`proofhouse gates run\` and \`proofhouse gates check\` work on uncommitted files too.`;
+
+const UNAVAILABLE = {
+  status: "unavailable",
+  detail: "The service lacks git objects that this needs, so nothing that rests on them can pass.",
+  remedy: "Run `proofhouse push COMMIT` in a checkout that has the commit, then ask again.",
+};
+
+const LISTINGS = new Map([...TOOLS].map(([name, tool]) => [tool, listingOf(name, tool)]));
+
+/** One authenticated request. */
+export interface Visit {
+  exchange: Exchange;
+  caller: Caller;
+  repo: RepoIdentity;
+  requestId: string;
+}
+
+/** Stateless: each request gets a server of its own, which offers what its token may call. */
+export function serveMcp(request: Request, message: unknown, visit: Visit): Promise<Response> {
+  return createMcpHandler(() => serverFor(visit)).fetch(request, { parsedBody: message });
+}
+
+function serverFor(visit: Visit): Server {
+  const server = new Server(
+    { name: manifest.name, version: manifest.version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler("tools/list", () => {
+    const offered = [...LISTINGS].filter(([tool]) => mayCall(visit.caller, tool));
+    return { tools: offered.map(([, listing]) => listing) };
+  });
+  server.setRequestHandler("tools/call", ({ params }) => {
+    const tool = TOOLS.get(params.name);
+    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "There is no such tool.");
+    return call(visit, tool, params.arguments ?? {}).catch((error) => failure(visit, error));
+  });
+  return server;
+}
+
+function mayCall({ actor }: Caller, { operation: { roles } }: Tool): boolean {
+  return roles === "public" || roles.some((role) => role === actor.role);
+}
+
+async function call(visit: Visit, tool: Tool, input: object): Promise<CallToolResult> {
+  const { exchange, caller, repo } = visit;
+  authorize(caller, tool.operation);
+  validate(tool.input, input, "The input");
+  const run = (lacksObjects: boolean): Promise<object> =>
+    tool.run(localCalls(exchange, caller, repo.slug, { lacksObjects }), input);
+  const asked = await orMissing(run(false));
+  const answer =
+    "answer" in asked ? asked.answer : await throughForge(exchange.env, repo, () => run(false));
+  if (answer) return resultOf(answer);
+  // As the client does when it has nothing more to upload, but saying first what would help.
+  return run(true).then(
+    (lesser) => resultOf({ unavailable: UNAVAILABLE, ...lesser }),
+    (error) => failure(visit, error, { unavailable: UNAVAILABLE }),
+  );
+}
+
+/** A tool's error, which the agent gets to read, and not the protocol's, which it may not. */
+function failure({ exchange, repo, requestId }: Visit, error: unknown, lead = {}): CallToolResult {
+  if (error instanceof Problem) return resultOf({ ...lead, ...error.document }, true);
+  logError(exchange.env, { request_id: requestId, route: "POST /mcp", repo: repo.slug }, error);
+  const detail = `The service failed. Its log has the cause, under ${requestId}.`;
+  return resultOf({ ...lead, code: "internal", detail }, true);
+}
+
+function resultOf(answer: object, isError = false): CallToolResult {
+  return { content: [{ type: "text", text: fitAnswer(answer) }], isError };
+}

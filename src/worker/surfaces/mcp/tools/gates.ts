@@ -1,0 +1,63 @@
+import { gateOperations } from "../../../../api/gates.ts";
+import { taskOperations } from "../../../../api/tasks.ts";
+import type { Completion, JudgedGate } from "../../../../core/gates/completion.ts";
+import { Problem } from "../../../../core/problem.ts";
+import { defineTool } from "../tool.ts";
+import { commitField, idField } from "./fields.ts";
+
+const { judgeCompletion } = gateOperations;
+
+/** A failure's cause is at the end of its output, and a long answer loses the ends of its texts. */
+const OUTPUT_TAIL = 1500;
+
+export const gateTools = {
+  get_task: defineTool(
+    { task_id: idField },
+    {
+      description:
+        "Get a task: what it is for, its scope and obligations, and the gaps and sources that its research must work from.",
+      operation: taskOperations.getTask,
+      readOnly: true,
+      async run(calls, { task_id: id }) {
+        const task = await calls.getTask({ params: { id } });
+        const found = await calls.getResearch({ params: { id } }).catch((error) => {
+          if (!(error instanceof Problem) || error.document.status >= 500) throw error;
+        });
+        return { task, research: found && { ...found, latest: undefined } };
+      },
+    },
+  ),
+
+  check_completion: defineTool(
+    {
+      commit: commitField.optional(),
+      task_id: idField.optional().describe("Alone, it judges the task's last snapshot"),
+      on_demand: judgeCompletion.body.shape.on_demand,
+    },
+    {
+      description:
+        "Ask whether a commit or a task may be called finished. Only `verified` means that every required gate passed: `finishable` means that none refuses, which is also true of gates that never ran. Each gate that is not settled comes with the command that settles it.",
+      operation: judgeCompletion,
+      readOnly: true,
+      async run(calls, { commit, task_id: task, on_demand }) {
+        const query = { commit, task };
+        return digestOf(await calls.judgeCompletion({ query, body: { on_demand } }));
+      },
+    },
+  ),
+};
+
+function digestOf(completion: Completion): object {
+  const { finishable, verified, blocking, unverified, findings, commit, base } = completion;
+  const gates = completion.gates.filter(({ status }) => status !== "exempt").map(standingOf);
+  const owed = completion.obligations
+    .filter(({ declared, status }) => declared && status !== "pass" && status !== "exempt")
+    .map(({ id, reason, remediation }) => ({ id, reason, remediation }));
+  return { finishable, verified, blocking, unverified, gates, owed, findings, commit, base };
+}
+
+function standingOf({ id, status, reason, remediation, awaits_ci, evidence }: JudgedGate): object {
+  if (status === "pass") return { id, status, reason };
+  const output = evidence?.output?.slice(-OUTPUT_TAIL);
+  return { id, status, reason, remediation, awaits_ci, output, url: evidence?.url };
+}
