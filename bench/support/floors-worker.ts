@@ -7,8 +7,8 @@ import {
   type WorkflowStep,
 } from "cloudflare:workers";
 import { Hono } from "hono";
-import type { Env } from "../../src/worker/platform/env.ts";
 import product from "../../src/worker/index.ts";
+import type { Env } from "../../src/worker/platform/env.ts";
 
 export * from "../../src/worker/index.ts";
 

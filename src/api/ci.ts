@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { loggedDeliverySchema } from "../core/ci/delivery.ts";
 import { PROVIDERS, type Provider } from "../core/ci/facts.ts";
-import { deadLetterSchema } from "../core/jobs.ts";
 import { MAX_DELIVERY_BYTES } from "../core/ci/limits.ts";
 import { objectIdSchema } from "../core/git/schemas.ts";
+import { deadLetterSchema } from "../core/jobs.ts";
 import { defineOperation, MAINTAINERS, READERS, REPO } from "./operation.ts";
 import { pageOf, pageQuery } from "./paging.ts";
 
@@ -33,7 +33,7 @@ export function webhookPath(provider: Provider, slug: string): string {
   return `/v1/webhooks/${provider}/${slug}`;
 }
 
-export const webhookOperations = {
+export const ciOperations = {
   setGithubWebhook: defineOperation({
     ...setting,
     path: `${REPO}/webhooks/github`,

@@ -1,5 +1,6 @@
 import { artefactOperations } from "./artefacts.ts";
 import { backupOperations } from "./backup.ts";
+import { ciOperations } from "./ci.ts";
 import { gateOperations } from "./gates.ts";
 import { learningOperations } from "./learnings.ts";
 import { objectOperations } from "./objects.ts";
@@ -10,7 +11,6 @@ import { runOperations } from "./runs.ts";
 import { serviceOperations } from "./service.ts";
 import { sessionOperations } from "./sessions.ts";
 import { taskOperations } from "./tasks.ts";
-import { webhookOperations } from "./ci.ts";
 
 /** Routes match in this order, so a fixed path comes before a parameter that would swallow it. */
 export const operations = {
@@ -23,7 +23,7 @@ export const operations = {
   ...learningOperations,
   ...taskOperations,
   ...gateOperations,
-  ...webhookOperations,
+  ...ciOperations,
   ...runOperations,
   ...receiptOperations,
   ...backupOperations,

@@ -1,4 +1,5 @@
 import { Problem } from "../core/problem.ts";
+import type { ProblemCode } from "../core/problem-codes.ts";
 
 export const EXIT = {
   /** The claim holds, or the command worked. */
@@ -14,7 +15,7 @@ export function usageError(detail: string): Problem {
   return Problem.invalid("usage", detail);
 }
 
-export function unjudgedError(code: string, detail: string): Problem {
+export function unjudgedError(code: ProblemCode, detail: string): Problem {
   return Problem.unavailable(code, detail);
 }
 

@@ -1,30 +1,26 @@
-/**
- * Results of pure functions, which can never go stale. Starting afresh when it is full is cheaper
- * than tracking use, and costs only the first question after it.
- */
-export class Cache<Value> {
-  readonly #values = new Map<string, Value>();
-  readonly #capacity: number;
-  #weight = 0;
+import { LRUCache } from "lru-cache";
+
+/** Results of pure functions, which never go stale. The least recently used make room for new ones. */
+export class Cache<Value extends NonNullable<unknown>> {
+  readonly #values: LRUCache<string, Value>;
 
   /** `capacity` bounds the length of the keys plus the `weight` of each value. */
   constructor(capacity: number) {
-    this.#capacity = capacity;
+    this.#values = new LRUCache({ maxSize: capacity });
   }
 
   get(key: string): Value | undefined {
     return this.#values.get(key);
   }
 
+  /** A value above the capacity is kept alone, since it is the dearest to make again. */
   set(key: string, value: Value, weight: number): Value {
-    if (this.#weight > this.#capacity) this.clear();
-    this.#values.set(key, value);
-    this.#weight += key.length + weight;
+    const size = Math.min(Math.ceil(key.length + weight) || 1, this.#values.maxSize);
+    this.#values.set(key, value, { size });
     return value;
   }
 
   clear(): void {
     this.#values.clear();
-    this.#weight = 0;
   }
 }

@@ -1,36 +1,49 @@
 import * as z from "zod";
 import type { ProblemDocument } from "./problem.ts";
-import { MAX_JOB_ATTEMPTS } from "./ci/limits.ts";
+import type { ProblemCode } from "./problem-codes.ts";
 
 /**
- * Background work on one commit: turn its deliveries into evidence, get its objects from the
- * forge, or post its status there. Each does all that is due, so doing it twice is harmless.
+ * The kinds of background work. A job does all that is due for its key, so doing it twice is
+ * harmless. `calls` is the outside service that it waits for, whose rate limit holds it back.
  */
-const JOB_KINDS = ["credit", "fetch", "status"] as const;
-export type JobKind = (typeof JOB_KINDS)[number];
+export const JOBS = {
+  /** Turns the deliveries about a commit into evidence. */
+  credit: { calls: null },
+  /** Gets a commit's trees and model. */
+  fetch: { calls: "forge" },
+  /** Posts a commit's status. */
+  status: { calls: "forge" },
+} as const satisfies Record<string, { calls: "forge" | "model" | null }>;
+
+export type JobKind = keyof typeof JOBS;
+export const JOB_KINDS = Object.keys(JOBS) as JobKind[];
 
 export interface QueuedJob {
   kind: JobKind;
-  commit: string;
+  /** What it is about, such as a commit. A kind and a key have at most one job waiting. */
+  key: string;
 }
 
 export type JobFailure = Pick<ProblemDocument, "code" | "detail" | "retry_after">;
 
 export const deadLetterSchema = z.object({
   kind: z.enum(JOB_KINDS),
-  commit: z.string(),
+  key: z.string().describe("What the job is about, such as a commit"),
+  commit: z.string().optional().describe("The key, where that is a commit"),
   attempts: z.int(),
   error: z.string(),
 });
 export type DeadLetter = z.output<typeof deadLetterSchema>;
 
+/** How often a job is tried before it becomes a dead letter. */
+export const MAX_JOB_ATTEMPTS = 8;
 const FIRST_RETRY_MS = 1000;
 const RETRY_GROWTH = 3;
-/** A commit that was just pushed can be a 404 for a moment. */
-const PASSING = new Set(["forge-unavailable", "forge-not-found", "internal"]);
+/** Failures that time may mend. A commit that was just pushed can be a 404 for a moment. */
+const TEMPORARY = new Set<ProblemCode>(["forge-unavailable", "forge-not-found", "internal"]);
 
 /** How long to wait after a job's nth failure, or nothing if it should not be tried again. */
 export function retryDelay({ code }: JobFailure, attempts: number): number | undefined {
-  if (!PASSING.has(code) || attempts >= MAX_JOB_ATTEMPTS) return undefined;
+  if (!TEMPORARY.has(code) || attempts >= MAX_JOB_ATTEMPTS) return undefined;
   return FIRST_RETRY_MS * RETRY_GROWTH ** (attempts - 1);
 }

@@ -1,3 +1,5 @@
+import type { ProblemCode } from "./problem-codes.ts";
+
 /** One thing wrong with a request, at an RFC 6901 pointer into it. */
 export interface FieldError {
   pointer: string;
@@ -15,7 +17,7 @@ export interface ProblemMembers {
 
 export interface ProblemDocument extends ProblemMembers {
   status: number;
-  code: string;
+  code: ProblemCode;
   detail: string;
 }
 
@@ -44,12 +46,12 @@ export class Problem extends Error {
 }
 
 function withStatus(status: number) {
-  return (code: string, detail: string, members?: ProblemMembers): Problem =>
+  return (code: ProblemCode, detail: string, members?: ProblemMembers): Problem =>
     new Problem({ status, code, detail, ...members });
 }
 
 /** For `catch`: takes a problem with this status or code as "there is none", and rethrows the rest. */
-export function tolerate(expected: number | string): (error: unknown) => undefined {
+export function tolerate(expected: number | ProblemCode): (error: unknown) => undefined {
   return (error) => {
     const { status, code } = error instanceof Problem ? error.document : {};
     if (expected === status || expected === code) return undefined;

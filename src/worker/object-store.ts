@@ -1,35 +1,53 @@
 import { DurableObject } from "cloudflare:workers";
-import objectsSchema from "../../migrations/objects/0001_objects.sql";
-import gatesSchema from "../../migrations/objects/0002_gates.sql";
-import collectionSchema from "../../migrations/objects/0003_collection.sql";
-import type { ObjectType } from "../core/git/object.ts";
 import { ObjectReader } from "../core/git/reader.ts";
+import { backupQueries } from "./features/backup/git-queries.ts";
+import { ciQueries } from "./features/ci/git-queries.ts";
+import { collectionQueries } from "./features/collection/git-queries.ts";
+import { gateQueries } from "./features/gates/git-queries.ts";
+import { learningQueries } from "./features/learnings/git-queries.ts";
+import { researchQueries } from "./features/research/git-queries.ts";
+import { runQueries } from "./features/runs/git-queries.ts";
+import type {
+  ObjectStoreObject,
+  QueryAnswer,
+  Reply,
+  Uploaded,
+} from "./platform/durable-objects.ts";
+import { toReply } from "./platform/durable-objects.ts";
 import type { Env } from "./platform/env.ts";
-import { Database } from "./platform/storage/database.ts";
-import { type Outcome, toOutcome } from "./platform/durable-objects.ts";
-import { bury, isBuried, repoDeleted } from "./platform/storage/tombstone.ts";
-import type { Question } from "./platform/object-store/git-query.ts";
-import { questions } from "./objects/questions.ts";
+import type { GitQueries, GitQuery } from "./platform/object-store/git-query.ts";
+import { OBJECT_MIGRATIONS } from "./platform/object-store/migrations.ts";
+import { objectQueries } from "./platform/object-store/queries.ts";
 import { StoredObjects } from "./platform/object-store/stored-objects.ts";
-import { storeUpload, type Uploaded } from "./platform/object-store/upload.ts";
+import { storeUpload } from "./platform/object-store/upload.ts";
+import { Database } from "./platform/storage/database.ts";
+import { bury, isBuried, repoDeleted } from "./platform/storage/tombstone.ts";
 
 /** A longer list waits for the next round of the exchange. */
 const MAX_MISSING_IDS = 50_000;
 
-export interface Answer {
-  answer: unknown;
-  missing: Map<string, ObjectType>;
-}
+const QUERIES: readonly GitQueries[] = [
+  objectQueries,
+  gateQueries,
+  ciQueries,
+  researchQueries,
+  learningQueries,
+  runQueries,
+  backupQueries,
+  collectionQueries,
+];
+
+const BY_SUBJECT = new Map(QUERIES.map(({ subject, queries }) => [subject, queries]));
 
 /** A repository's git objects. It is apart from the record so that a grep delays no webhook. */
-export class ObjectStore extends DurableObject<Env> {
+export class ObjectStore extends DurableObject<Env> implements ObjectStoreObject {
   #opened: StoredObjects | undefined;
 
   get #store(): StoredObjects {
     if (!this.#opened) {
       if (isBuried(this.ctx.storage)) throw repoDeleted();
       const db = new Database(this.ctx.storage);
-      db.migrate([objectsSchema, gatesSchema, collectionSchema]);
+      db.migrate(OBJECT_MIGRATIONS);
       this.#opened = new StoredObjects(db);
     }
     return this.#opened;
@@ -40,15 +58,15 @@ export class ObjectStore extends DurableObject<Env> {
     await bury(this.ctx.storage);
   }
 
-  upload(zipped: Uint8Array): Promise<Outcome<Uploaded>> {
-    return toOutcome(() => storeUpload(this.#store, zipped));
+  upload(zipped: Uint8Array): Promise<Reply<Uploaded>> {
+    return toReply(() => storeUpload(this.#store, zipped));
   }
 
-  ask(name: keyof typeof questions, input: unknown): Promise<Outcome<Answer>> {
-    return toOutcome(async () => {
-      const question: Question = questions[name];
+  query(subject: string, name: string, input: unknown): Promise<Reply<QueryAnswer>> {
+    return toReply(async () => {
+      const query = BY_SUBJECT.get(subject)?.[name] as GitQuery;
       const objects = new ObjectReader(this.#store);
-      const answer = await question(objects, input as never, this.#store);
+      const answer = await query(objects, input as never, this.#store);
       return { answer, missing: new Map([...objects.missing].slice(0, MAX_MISSING_IDS)) };
     });
   }

@@ -1,22 +1,17 @@
-import type { JobFailure, JobKind, QueuedJob } from "../core/jobs.ts";
+import type { JobFailure, JobKind } from "../core/jobs.ts";
+import { JOBS } from "../core/jobs.ts";
 import { Problem } from "../core/problem.ts";
+import { applyDeliveries, fetchCommit, postStatus } from "./features/ci/jobs.ts";
 import type { Env } from "./platform/env.ts";
 import { logError, logInfo } from "./platform/log.ts";
+import type { JobMessage } from "./platform/record/outbox.ts";
+import { Outbox } from "./platform/record/outbox.ts";
 import { openRepo, type Repo } from "./platform/repo.ts";
-import type { RepoIdentity } from "./platform/registry/repos.ts";
-import { credit } from "./features/ci/jobs.ts";
-import { fetchCommit } from "./features/ci/jobs.ts";
-import { postStatus } from "./features/ci/jobs.ts";
-
-export interface JobMessage {
-  repo: RepoIdentity;
-  job: QueuedJob;
-}
 
 const DEAD_LETTER_QUEUE = "proofhouse-dead-letters";
 
-const WORK: Record<JobKind, (repo: Repo, commit: string, env: Env) => Promise<void>> = {
-  credit,
+const WORK: Record<JobKind, (repo: Repo, key: string, env: Env) => Promise<void>> = {
+  credit: applyDeliveries,
   fetch: fetchCommit,
   status: postStatus,
 };
@@ -27,11 +22,11 @@ const WORK: Record<JobKind, (repo: Repo, commit: string, env: Env) => Promise<vo
  */
 export async function consume(batch: MessageBatch, env: Env): Promise<void> {
   const { queue, messages } = batch as MessageBatch<JobMessage>;
-  const isCredit = ({ body }: Message<JobMessage>): boolean => body.job.kind === "credit";
-  await Promise.all(messages.filter(isCredit).map((message) => take(env, queue, message)));
+  const isLocal = ({ body }: Message<JobMessage>): boolean => !JOBS[body.job.kind].calls;
+  await Promise.all(messages.filter(isLocal).map((message) => take(env, queue, message)));
   // One at a time: GitHub asks for that, and a few large listings at once would not fit in memory.
   for (const message of messages) {
-    if (!isCredit(message)) await take(env, queue, message);
+    if (!isLocal(message)) await take(env, queue, message);
   }
 }
 
@@ -49,12 +44,12 @@ async function take(env: Env, queue: string, message: Message<JobMessage>): Prom
 
 async function perform(env: Env, { repo: identity, job }: JobMessage): Promise<void> {
   const repo = openRepo(env, identity);
-  const ticket = await repo.record.outbox.claim(job);
+  const ticket = await repo.update(Outbox).claim(job);
   if (!ticket) return;
 
   let failure: JobFailure | undefined;
   try {
-    await WORK[job.kind](repo, job.commit, env);
+    await WORK[job.kind](repo, job.key, env);
   } catch (error) {
     const fields = { repo: repo.slug, job: job.kind };
     if (error instanceof Problem) {
@@ -65,5 +60,5 @@ async function perform(env: Env, { repo: identity, job }: JobMessage): Promise<v
       logError(env, fields, error);
     }
   }
-  await repo.record.outbox.finish(job, ticket, failure);
+  await repo.update(Outbox).finish(job, ticket, failure);
 }

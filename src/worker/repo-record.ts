@@ -1,37 +1,99 @@
 import { DurableObject } from "cloudflare:workers";
+import { BackupStore } from "./features/backup/store/backup.ts";
+import { CreditStore } from "./features/ci/store/credits.ts";
+import { DeliveryStore } from "./features/ci/store/deliveries.ts";
+import { DeliveryLog } from "./features/ci/store/delivery-log.ts";
+import { StatusStore } from "./features/ci/store/statuses.ts";
+import { Collector } from "./features/collection/store/collector.ts";
+import { ApprovalStore } from "./features/gates/store/approvals.ts";
+import { FactStore } from "./features/gates/store/facts.ts";
+import { GateRunStore } from "./features/gates/store/gate-runs.ts";
+import { VerdictStore } from "./features/gates/store/verdicts.ts";
+import { AuditStore } from "./features/learnings/store/audit.ts";
+import { LedgerStore } from "./features/learnings/store/ledger.ts";
+import { LearningStore } from "./features/learnings/store/reading.ts";
+import { RecallStore } from "./features/learnings/store/recall.ts";
+import { ReceiptStore } from "./features/receipts/store/receipts.ts";
+import { ResearchStore } from "./features/research/store/research.ts";
+import { ClaimStore } from "./features/runs/store/claims.ts";
+import { RunStore } from "./features/runs/store/runs.ts";
+import { TurnStore } from "./features/runs/store/turns.ts";
+import { ObligationRunStore } from "./features/tasks/store/obligation-runs.ts";
+import { TaskStore } from "./features/tasks/store/tasks.ts";
+import type { RecordCall, RecordObject, Reply, RepoIdentity } from "./platform/durable-objects.ts";
+import { toReply } from "./platform/durable-objects.ts";
 import type { Env } from "./platform/env.ts";
 import { logError } from "./platform/log.ts";
-import type { RepoIdentity } from "./platform/registry/repos.ts";
-import { type Outcome, toOutcome } from "./platform/durable-objects.ts";
+import { AttachmentStore } from "./platform/record/attachments.ts";
+import { HeadStore } from "./platform/record/heads.ts";
+import { RequestStore, writeOnce } from "./platform/record/idempotency.ts";
+import { Outbox } from "./platform/record/outbox.ts";
+import { SecretStore } from "./platform/record/secrets.ts";
+import { SettingStore } from "./platform/record/settings.ts";
+import type { RecordContext, StoreClass } from "./platform/record/store.ts";
+import { openRecord } from "./platform/record/store.ts";
 import { deleteUnder } from "./platform/storage/r2.ts";
 import { bury, isBuried, repoDeleted } from "./platform/storage/tombstone.ts";
-import type { RecordContext } from "./platform/record/store.ts";
-import { type Idempotency, writeOnce } from "./platform/record/idempotency.ts";
-import { openRecord, type RecordStores } from "./platform/record/open.ts";
 
-export interface RecordCall {
-  repo: RepoIdentity;
-  store: keyof RecordStores;
-  method: string;
-  args: unknown[];
-  idempotency?: Idempotency;
-}
+/** Every store of the record. One that is left out would miss its events in a restore. */
+export const STORES: readonly StoreClass[] = [
+  AttachmentStore,
+  RequestStore,
+  SecretStore,
+  SettingStore,
+  HeadStore,
+  Outbox,
+
+  TaskStore,
+  ObligationRunStore,
+
+  GateRunStore,
+  ApprovalStore,
+  VerdictStore,
+  FactStore,
+
+  DeliveryStore,
+  DeliveryLog,
+  CreditStore,
+  StatusStore,
+
+  ResearchStore,
+
+  LedgerStore,
+  LearningStore,
+  RecallStore,
+  AuditStore,
+
+  RunStore,
+  ClaimStore,
+  TurnStore,
+
+  ReceiptStore,
+  BackupStore,
+  Collector,
+];
+
+const BY_NAME = new Map(STORES.map((storeClass) => [storeClass.calls?.name, storeClass]));
 
 /** The restore itself, and making a token to run it with. */
 const DURING_RESTORE = new Set(["backup.restore", "backup.finishRestore", "requests.settle"]);
 
 /** A repository's record: a thin front that runs each call to a store as one transaction. */
-export class RepoRecord extends DurableObject<Env> {
+export class RepoRecord extends DurableObject<Env> implements RecordObject {
   #context: RecordContext | undefined;
 
-  call({ repo, store, method, args, idempotency }: RecordCall): Promise<Outcome<unknown>> {
-    if (!this.#context && isBuried(this.ctx.storage)) return toOutcome(() => this.#refuse(repo));
-    const { db, stores } = this.#open(repo);
-    const subject: object = stores[store];
-    const work = (): unknown => Reflect.apply(Reflect.get(subject, method), subject, args);
-    return toOutcome(() => {
-      if (!DURING_RESTORE.has(`${store}.${method}`)) stores.backup.requireWhole();
-      return db.transaction(() => (idempotency ? writeOnce(db, idempotency, work) : work()));
+  call({ repo, store: name, method, args, idempotency }: RecordCall): Promise<Reply<unknown>> {
+    if (!this.#context && isBuried(this.ctx.storage)) return toReply(() => this.#refuse(repo));
+    const { db, log, store } = this.#open(repo);
+    const storeClass = BY_NAME.get(name) as StoreClass;
+    const target = store(storeClass);
+    const work = (): unknown => Reflect.apply(Reflect.get(target, method), target, args);
+    return toReply(() => {
+      if (!DURING_RESTORE.has(`${name}.${method}`)) store(BackupStore).requireWhole();
+      return db.transaction(() => {
+        if (storeClass.calls?.reads?.includes(method)) return log.withoutAppends(work);
+        return idempotency ? writeOnce(db, idempotency, work) : work();
+      });
     });
   }
 
@@ -46,7 +108,7 @@ export class RepoRecord extends DurableObject<Env> {
     await bury(this.ctx.storage);
   }
 
-  /** A call follows every write to R2, so this removes what work that was under way still wrote. */
+  /** Work that was under way at the deletion may since have written to R2. Its next call lands here. */
   async #refuse({ id }: RepoIdentity): Promise<never> {
     await deleteUnder(this.env.RUN_DATA, `${id}/`);
     throw repoDeleted();
@@ -56,7 +118,7 @@ export class RepoRecord extends DurableObject<Env> {
     if (!this.#context) {
       // An alarm arrives with no caller to say whose record this is.
       if (!this.ctx.storage.kv.get("repo")) this.ctx.storage.kv.put("repo", repo);
-      this.#context = openRecord(this.ctx.storage, this.env, repo);
+      this.#context = openRecord(this.ctx.storage, this.env, repo, STORES);
     }
     return this.#context;
   }

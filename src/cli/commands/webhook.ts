@@ -78,9 +78,9 @@ const deadLetters = new Command("dead-letters")
     const { client } = await Session.open();
     const page = await client.listDeadLetters({ query: { cursor } });
     show(options, page, () =>
-      listing(page, "There are no dead letters.", ({ kind, commit, attempts, error }) => [
+      listing(page, "There are no dead letters.", ({ kind, key, commit, attempts, error }) => [
         kind,
-        short(commit),
+        commit ? short(commit) : key,
         plural(attempts, "attempt"),
         error,
       ]),

@@ -6,5 +6,3 @@ export const MAX_DELIVERY_BYTES = 10 * MIB;
 export const MAX_WAKEABLE_COMMITS = 2000;
 /** How many of the latest commit statuses are judged again when evidence or rules change. */
 export const MAX_REFRESHED_STATUSES = 20;
-/** How often background work is tried before it becomes a dead letter. */
-export const MAX_JOB_ATTEMPTS = 8;

@@ -38,7 +38,10 @@ export function refusals(outcome: FinishedOutcome, completion: Completion): Refu
   return [model, ...owed];
 }
 
-/** What a task was finished on. It is small enough to log, and holds all that a receipt states. */
+/**
+ * What a task was finished on. It is small enough to log, and holds all that a receipt states.
+ * Its fields are picked by name, so that one added to a verdict is not signed by accident.
+ */
 export const finishRecordSchema = z.object({
   verified: z.boolean(),
   tree: z.string().optional(),
@@ -59,7 +62,20 @@ export const finishRecordSchema = z.object({
       })
       .extend({
         evidence: gateRunSchema
-          .omit({ gate: true, command: true, output: true, url: true, flaky: true })
+          .pick({
+            id: true,
+            recorded_at: true,
+            head: true,
+            branch: true,
+            tree: true,
+            exit: true,
+            inputs_hash: true,
+            trust: true,
+            session: true,
+            task_id: true,
+            replaced: true,
+            duration_ms: true,
+          })
           .optional(),
       }),
   ),

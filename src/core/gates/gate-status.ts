@@ -16,7 +16,7 @@ export interface GateEvidence {
   awaited?: string;
 }
 
-export type Standing = Pick<
+export type GateResult = Pick<
   JudgedGate,
   "status" | "reason" | "remediation" | "trust" | "awaits_ci" | "evidence" | "stale_files"
 >;
@@ -25,12 +25,12 @@ export const NOTHING_TO_DO = "nothing to do";
 const PUSH = "git push";
 
 /** The standing of a planned gate that is settled by running it. The first rule that holds wins. */
-export function standingByRuns(
+export function resultByRuns(
   gate: Gate,
   hash: string | undefined,
   { runs, earlier, staleFiles, awaited }: GateEvidence,
   now: Date,
-): Standing {
+): GateResult {
   const remediation = gate.runs ? `proofhouse gates run ${gate.id}` : PUSH;
   if (!hash) {
     const reason = "its inputs cannot be hashed: a tree is missing, or a submodule has edits";
@@ -80,7 +80,7 @@ export function standingByRuns(
 }
 
 /** The standing of a planned gate that the service judges itself. */
-export function standingByCheck(gate: Gate, outcome: CheckOutcome): Standing {
+export function resultByCheck(gate: Gate, outcome: CheckOutcome): GateResult {
   const { status, trust, remediation } = outcome;
   // A gate's reason is a clause, which each surface ends in its own way.
   const reason = outcome.reason.replace(/\.$/, "");

@@ -1,19 +1,20 @@
-import type { CheckOutcome } from "../check.ts";
+import type { CheckOutcomes } from "./checks.ts";
+import { outcomeOrQueued } from "./checks.ts";
 import type { JudgedGate, Plan } from "./completion.ts";
 import {
   type GateEvidence,
+  type GateResult,
   NOTHING_TO_DO,
-  type Standing,
-  standingByCheck,
-  standingByRuns,
+  resultByCheck,
+  resultByRuns,
 } from "./gate-status.ts";
-import { type CheckName, type Gate, type Model, reachable } from "./model.ts";
+import { type Gate, type Model, reachable } from "./model.ts";
 import { byUrgency, isUnverified, refuses } from "./status.ts";
 import type { Survey } from "./survey.ts";
 
 export interface GateFacts {
   evidence: ReadonlyMap<string, GateEvidence>;
-  checks: Record<CheckName, CheckOutcome>;
+  checks: CheckOutcomes;
   now: Date;
 }
 
@@ -27,12 +28,12 @@ export function judgeGates(
   const excluded = new Map(Object.entries(plan.excluded));
   const evaluatedAt = now.toISOString();
 
-  function standingOf(gate: Gate): Standing {
+  function resultOf(gate: Gate): GateResult {
     const reason = excluded.get(gate.id);
     if (reason !== undefined) return { status: "exempt", reason, remediation: NOTHING_TO_DO };
-    if (gate.check) return standingByCheck(gate, checks[gate.check]);
+    if (gate.check) return resultByCheck(gate, outcomeOrQueued(gate.check, checks));
     const hash = survey.hashes.gates.get(gate.id);
-    return standingByRuns(gate, hash, evidence.get(gate.id) ?? { runs: [] }, now);
+    return resultByRuns(gate, hash, evidence.get(gate.id) ?? { runs: [] }, now);
   }
 
   const gates = model.gates.map(
@@ -41,7 +42,7 @@ export function judgeGates(
       title: gate.summary ?? gate.id,
       scope: gate.job ?? (gate.check ? "proofhouse" : gate.id),
       required: !excluded.has(gate.id) && !gate.onDemand,
-      ...standingOf(gate),
+      ...resultOf(gate),
       source: `${model.path}: ${gate.runs ?? (gate.check ? `check ${gate.check}` : `job ${gate.job}`)}`,
       runs: gate.runs,
       requires: gate.requires.length > 0 ? gate.requires : undefined,

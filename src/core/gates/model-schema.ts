@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { checkedText } from "../checked-text.ts";
 import { globError } from "../glob.ts";
-import { CHECKS, MAX_COMMAND_LENGTH, MAX_GATES, MAX_OBLIGATIONS, TRUSTS } from "./model.ts";
+import { CHECK_NAMES } from "./checks.ts";
+import { MAX_COMMAND_LENGTH, MAX_GATES, MAX_OBLIGATIONS, TRUSTS } from "./model.ts";
 
 export const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
@@ -53,7 +54,7 @@ const gate = z
     id,
     summary: text(2000).optional(),
     runs: text(MAX_COMMAND_LENGTH).optional(),
-    check: z.enum(CHECKS).optional(),
+    check: z.enum(CHECK_NAMES).optional(),
     job: text(255).optional(),
     workflow: text(255).optional(),
     step: text(255).optional(),

@@ -1,3 +1,5 @@
+import type { CheckName } from "./checks.ts";
+
 export const MAX_GATES = 500;
 export const MAX_OBLIGATIONS = 100;
 export const MAX_MODEL_PATTERNS = 5000;
@@ -8,9 +10,6 @@ export const MODEL_PATHS = [".proofhouse/gates.yaml", ".ai/repo/ci/gates.yaml"] 
 
 export const TRUSTS = ["local", "ci"] as const;
 export type Trust = (typeof TRUSTS)[number];
-
-export const CHECKS = ["artefacts", "research", "review"] as const;
-export type CheckName = (typeof CHECKS)[number];
 
 export interface Gate {
   id: string;

@@ -1,9 +1,10 @@
-import { type CheckOutcome, START_REVIEW } from "../check.ts";
 import { short } from "../git/object.ts";
 import { plural } from "../text.ts";
+import type { CheckName, CheckOutcomes } from "./checks.ts";
+import { CHECKS } from "./checks.ts";
 import type { JudgedGate, JudgedObligation, Question } from "./completion.ts";
 import { NOTHING_TO_DO } from "./gate-status.ts";
-import { byId, type CheckName } from "./model.ts";
+import { byId } from "./model.ts";
 import { outsideScope } from "./scope.ts";
 import type { Survey } from "./survey.ts";
 import type { Task } from "./task.ts";
@@ -14,17 +15,10 @@ export interface Readings {
   task: Task | undefined;
   gates: readonly JudgedGate[];
   obligations: readonly JudgedObligation[];
-  checks: Partial<Record<CheckName, CheckOutcome>>;
+  checks: CheckOutcomes;
 }
 
 type Answer = Omit<Question, "id" | "question">;
-
-/** What would give each check something to judge. */
-export const CHECK_REMEDIES: Record<CheckName, string> = {
-  artefacts: "proofhouse doctor",
-  research: "proofhouse research sources --issue URL, then proofhouse research check FILE",
-  review: START_REVIEW,
-};
 
 /** The questions that a person would ask of finished work. They inform, and refuse nothing. */
 export function answerQuestions(readings: Readings): Question[] {
@@ -125,10 +119,9 @@ function unknownChange(): Answer {
 
 function check(name: CheckName, { checks }: Readings): Answer {
   const outcome = checks[name];
-  const answer = from(`check ${name}`, outcome?.remediation ?? CHECK_REMEDIES[name]);
+  const answer = from(`check ${name}`, outcome?.remediation ?? CHECKS[name].remedy);
   if (outcome) return answer(outcome.status, outcome.reason);
-  const gap = name === "artefacts" ? "the plan has no artefacts gate" : `no ${name} is recorded`;
-  return answer("unknown", gap);
+  return answer("unknown", CHECKS[name].whenAbsent);
 }
 
 function converged({ head, tip, fork }: Survey): Answer {

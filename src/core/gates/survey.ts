@@ -1,9 +1,9 @@
 import { checkChangedArtefacts } from "../artefacts/gate.ts";
-import type { CheckOutcome } from "../check.ts";
 import { mergeBase } from "../git/history.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { findBaseline, type Lineage } from "./baseline.ts";
 import { callersChange, changeSince, leavesOut, realSubmodules } from "./change.ts";
+import type { CheckOutcomes } from "./checks.ts";
 import type { Plan } from "./completion.ts";
 import { type InputHashes, inputHashes } from "./input-hashes.ts";
 import type { FolderMemo } from "./input-trees.ts";
@@ -58,7 +58,7 @@ export interface Survey {
   pathspecs: Map<string, string[]>;
   /** For each obligation, the changed paths that imply it. */
   implied: Map<string, Sample>;
-  artefacts?: CheckOutcome;
+  checks: CheckOutcomes<"snapshot">;
 }
 
 export function survey(objects: ObjectSource, request: SurveyRequest, memo: FolderMemo): Survey {
@@ -106,10 +106,12 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
         : new Map(),
     pathspecs: Inputs.of(model).pathspecs,
     implied: impliedObligations(model, plan.changed),
-    artefacts:
-      tree && plansArtefacts(model, plan)
-        ? checkChangedArtefacts(objects, { tree, baseTree, changed: change.paths })
-        : undefined,
+    checks: {
+      artefacts:
+        tree && plansArtefacts(model, plan)
+          ? checkChangedArtefacts(objects, { tree, baseTree, changed: change.paths })
+          : undefined,
+    },
   };
 }
 

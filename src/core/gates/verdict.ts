@@ -1,12 +1,13 @@
-import type { CheckOutcome } from "../check.ts";
+import type { CheckOutcomes } from "./checks.ts";
+import { CHECKS } from "./checks.ts";
 import type { Completion, JudgedGate, JudgedObligation } from "./completion.ts";
 import { type ModelApproval, weighDoubts } from "./doubts.ts";
 import { type GateEvidence, isFlaky } from "./gate-status.ts";
 import { judgeGates } from "./judge-gates.ts";
-import type { CheckName, Model } from "./model.ts";
+import type { Model } from "./model.ts";
 import { judgeObligations, type ObligationFacts } from "./obligations.ts";
 import { excuse } from "./plan.ts";
-import { answerQuestions, CHECK_REMEDIES } from "./questions.ts";
+import { answerQuestions } from "./questions.ts";
 import { modelOrNone } from "./read-model.ts";
 import { isUnverified, refuses } from "./status.ts";
 import type { Survey } from "./survey.ts";
@@ -32,8 +33,7 @@ export interface Facts extends Omit<ObligationFacts, "declared"> {
   approvals: ModelApproval[];
   /** At HEAD. */
   waivers: Waiver[];
-  research?: CheckOutcome;
-  review?: CheckOutcome;
+  checks: CheckOutcomes<"record">;
 }
 
 /** The one verdict that every surface shows. */
@@ -48,11 +48,11 @@ export function verdict(
   const evidence = strictness === "merge" ? ciRunsOnly(facts.evidence) : facts.evidence;
   const waivers = survey.committed ? facts.waivers : [];
   const plan = excuse(survey.plan, excuses(model, waivers, strictness));
-  const checks = { artefacts: survey.artefacts, research: facts.research, review: facts.review };
+  const checks = { ...survey.checks, ...facts.checks };
 
   const isWaived = (id: string): boolean =>
     Object.hasOwn(survey.plan.selected, id) && waivers.some(({ gate }) => gate === id);
-  const gates = judgeGates(model, plan, survey, { evidence, checks: orQueued(checks), now }).map(
+  const gates = judgeGates(model, plan, survey, { evidence, checks, now }).map(
     (gate): JudgedGate => (isWaived(gate.id) ? { ...gate, waived: true } : gate),
   );
   const obligations = judgeObligations(model, survey, { ...facts, declared: task?.requires ?? [] });
@@ -116,26 +116,9 @@ function ciRunsOnly(evidence: Facts["evidence"]): Facts["evidence"] {
 function excuses(model: Model, waivers: Waiver[], strictness: Strictness): Map<string, string> {
   const reasons = new Map(waivers.map(({ gate, by, why }) => [gate, `${by} waived it: ${why}`]));
   for (const { id, check } of strictness === "merge" ? model.gates : []) {
-    if (check === "research" || check === "review") reasons.set(id, "it needs a task");
+    if (check && CHECKS[check].needsTask) reasons.set(id, "it needs a task");
   }
   return reasons;
-}
-
-function orQueued(
-  checks: Partial<Record<CheckName, CheckOutcome>>,
-): Record<CheckName, CheckOutcome> {
-  const outcome = (name: CheckName): CheckOutcome =>
-    checks[name] ?? {
-      status: "queued",
-      trust: "local",
-      reason: `no ${name} is recorded for a task here`,
-      remediation: CHECK_REMEDIES[name],
-    };
-  return {
-    artefacts: outcome("artefacts"),
-    research: outcome("research"),
-    review: outcome("review"),
-  };
 }
 
 function tally(gates: readonly JudgedGate[]): Record<string, number> {

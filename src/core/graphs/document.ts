@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { activeMs } from "./engine/engine.ts";
-import { historyEntrySchema, type Run, runErrorSchema } from "./engine/run.ts";
+import { historyEntrySchema, type Run } from "./engine/run.ts";
 import { halfSatisfied, linksOf } from "./engine/schedule.ts";
+import { runErrorSchema } from "./failure.ts";
 import { graphSchema } from "./format/graph.ts";
 import { limitsSchema } from "./limits.ts";
 import { interruptOf, interruptSchema } from "./offer.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { render } from "./engine/assignment.ts";
 import { activeMs, openSlots } from "./engine/engine.ts";
-import type { Failure, Run } from "./engine/run.ts";
+import type { Run } from "./engine/run.ts";
+import type { Failure } from "./failure.ts";
 import { nodeOf } from "./format/graph.ts";
 import { isMutating, isReviewer, questionKindSchema } from "./format/node.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Failure } from "./engine/run.ts";
+import type { Failure } from "./failure.ts";
 import type { Price } from "./settings.ts";
 
 const amount = z.number().nonnegative().max(Number.MAX_SAFE_INTEGER).default(0);

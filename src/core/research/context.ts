@@ -64,3 +64,10 @@ export function entriesOf(context: Context, origin: Origin): Entry[] {
 export function refOf({ id, key, url }: Entry): string {
   return key ?? id ?? url ?? "";
 }
+
+/** A tracker's issue, or any text that describes a piece of work. */
+export interface Item {
+  context: Context;
+  /** Its type and labels, which say whether it is a bug. */
+  labels: string[];
+}

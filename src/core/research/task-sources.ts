@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { type Actor, isTrusted } from "../actor.ts";
+import type { Item } from "./context.ts";
 import { type Context, contextSchema, entriesOf, entrySchema } from "./context.ts";
 import { gapsOfItem } from "./items/gaps.ts";
-import { type Item, readItem } from "./items/item.ts";
+import { readItem } from "./items/item.ts";
 import { gapListSchema, gapsOfState, type State, stateSchema } from "./state.ts";
 import { type Origin, originSchema } from "./verdict.ts";
 

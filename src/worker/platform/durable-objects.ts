@@ -1,9 +1,55 @@
+// What the Worker and a repository's two Durable Objects say to each other.
+
+import type { ObjectType } from "../../core/git/object.ts";
 import { Problem, type ProblemDocument } from "../../core/problem.ts";
 
-/** A result on its way out of a Durable Object: an exception would lose its class and members. */
-export type Outcome<T> = { value: T } | { problem: ProblemDocument };
+export interface RepoIdentity {
+  /** Names the repository's Durable Objects and its keys in R2. */
+  id: string;
+  /** `owner/name`, in the letter case that it was registered with. */
+  slug: string;
+}
 
-export async function toOutcome<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
+export interface RecordObject extends Rpc.DurableObjectBranded {
+  call(call: RecordCall): Promise<Reply<unknown>>;
+  erase(): Promise<void>;
+}
+
+export interface RecordCall {
+  repo: RepoIdentity;
+  store: string;
+  method: string;
+  args: unknown[];
+  idempotency?: Idempotency;
+}
+
+export interface Idempotency {
+  /** The caller's key, behind the caller's id: two tokens never share a result. */
+  key: string;
+  /** A hash of the request that the key came with. */
+  fingerprint: string;
+}
+
+export interface ObjectStoreObject extends Rpc.DurableObjectBranded {
+  query(subject: string, name: string, input: unknown): Promise<Reply<QueryAnswer>>;
+  upload(zipped: Uint8Array): Promise<Reply<Uploaded>>;
+  erase(): Promise<void>;
+}
+
+export interface QueryAnswer {
+  answer: unknown;
+  missing: Map<string, ObjectType>;
+}
+
+export interface Uploaded {
+  received: number;
+  stored: number;
+}
+
+/** A result on its way out of a Durable Object: an exception would lose its class and members. */
+export type Reply<T> = { value: T } | { problem: ProblemDocument };
+
+export async function toReply<T>(work: () => T | Promise<T>): Promise<Reply<T>> {
   try {
     return { value: await work() };
   } catch (error) {
@@ -12,7 +58,7 @@ export async function toOutcome<T>(work: () => T | Promise<T>): Promise<Outcome<
   }
 }
 
-export function fromOutcome<T>(outcome: Outcome<T>): T {
-  if ("problem" in outcome) throw new Problem(outcome.problem);
-  return outcome.value;
+export function fromReply<T>(reply: Reply<T>): T {
+  if ("problem" in reply) throw new Problem(reply.problem);
+  return reply.value;
 }

@@ -1,10 +1,9 @@
-import type { ObjectStore } from "../object-store.ts";
-import type { RepoRecord } from "../repo-record.ts";
+import type { ObjectStoreObject, RecordObject } from "./durable-objects.ts";
 
 export interface Env {
   REGISTRY: D1Database;
-  RECORDS: DurableObjectNamespace<RepoRecord>;
-  OBJECTS: DurableObjectNamespace<ObjectStore>;
+  RECORDS: DurableObjectNamespace<RecordObject>;
+  OBJECTS: DurableObjectNamespace<ObjectStoreObject>;
   RUNS: Workflow;
   RUN_DATA: R2Bucket;
   JOBS: Queue;

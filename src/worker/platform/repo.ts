@@ -1,76 +1,89 @@
 import type { ObjectType } from "../../core/git/object.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural } from "../../core/text.ts";
+import {
+  fromReply,
+  type Idempotency,
+  type QueryAnswer,
+  type Reply,
+  type RepoIdentity,
+  type Uploaded,
+} from "./durable-objects.ts";
 import type { Env } from "./env.ts";
-import type { Answer } from "../object-store.ts";
-import type { questions } from "../objects/questions.ts";
-import type { Uploaded } from "./object-store/upload.ts";
-import type { RepoIdentity } from "./registry/repos.ts";
-import type { Idempotency } from "./record/idempotency.ts";
-import type { RecordStores } from "./record/open.ts";
-import { fromOutcome, type Outcome } from "./durable-objects.ts";
-
-type Remote<Store> = {
-  [Method in keyof Store]: Store[Method] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Promise<Awaited<Result>>
-    : never;
-};
-
-export type RemoteRecord = { [Name in keyof RecordStores]: Remote<RecordStores[Name]> };
-
-export type RemoteObjects = {
-  [Name in keyof typeof questions]: (
-    input: Parameters<(typeof questions)[Name]>[1],
-  ) => Promise<Awaited<ReturnType<(typeof questions)[Name]>>>;
-};
+import type { GitQueries, GitQuery } from "./object-store/git-query.ts";
+import type { StoreCalls, StoreClass } from "./record/store.ts";
 
 /** One repository's two Durable Objects, as the rest of the Worker calls them. */
 export interface Repo extends RepoIdentity {
-  record: RemoteRecord;
+  read<Class extends CallableStore>(store: Class): RemoteStore<Class, "reads">;
   /**
-   * The same stores, for the one call that commits a request. A repeat of the request's
-   * Idempotency-Key gets that call's first result, which must therefore be plain JSON.
+   * A request makes at most one write. A repeat of its Idempotency-Key gets that call's first
+   * result, which must therefore be plain JSON.
    */
-  write: RemoteRecord;
-  /** Throws `objects-missing` if the question lacked any. */
-  objects: RemoteObjects;
+  write<Class extends CallableStore>(store: Class): RemoteStore<Class, "writes">;
+  update<Class extends CallableStore>(store: Class): RemoteStore<Class, "updates">;
+  /** A query that lacked any object throws `objects-missing`. */
+  git<Group extends GitQueries>(group: Group): RemoteQueries<Group["queries"]>;
   upload(zipped: Uint8Array): Promise<Uploaded>;
 }
 
+type CallableStore = StoreClass & { calls: StoreCalls };
+
+type RemoteStore<Class extends CallableStore, Kind extends "reads" | "writes" | "updates"> = {
+  [Method in Listed<Class["calls"], Kind> & keyof InstanceType<Class>]: Remote<
+    InstanceType<Class>[Method]
+  >;
+};
+
+type Listed<Calls, Kind extends string> =
+  Calls extends Record<Kind, readonly (infer Name)[]> ? Name : never;
+
+type Remote<Method> = Method extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Promise<Awaited<Result>>
+  : never;
+
+type RemoteQueries<Queries extends Record<string, GitQuery>> = {
+  [Name in keyof Queries]: (
+    input: Parameters<Queries[Name]>[1],
+  ) => Promise<Awaited<ReturnType<Queries[Name]>>>;
+};
+
 export interface RepoOptions {
   idempotency?: Idempotency;
-  /** Nobody can supply what is missing, so questions give the answers they reach without it. */
+  /** Nobody can supply what is missing, so queries give the answers they reach without it. */
   lacksObjects?: boolean;
 }
 
 export function openRepo(env: Env, { id, slug }: RepoIdentity, options: RepoOptions = {}): Repo {
   // A stub that has thrown stays broken, so each call gets its own.
-  const recordWith = (idempotency?: Idempotency): RemoteRecord =>
-    byName((store: keyof RecordStores) =>
-      byName((method: string) => async (...args: unknown[]) => {
-        const call = { repo: { id, slug }, store, method, args, idempotency };
-        return fromOutcome((await env.RECORDS.getByName(id).call(call)) as Outcome<unknown>);
-      }),
-    );
+  function remoteStore<Shape>({ calls }: CallableStore, idempotency?: Idempotency): Shape {
+    return byName((method) => async (...args: unknown[]) => {
+      const call = { repo: { id, slug }, store: calls.name, method, args, idempotency };
+      return fromReply((await env.RECORDS.getByName(id).call(call)) as Reply<unknown>);
+    });
+  }
 
-  const objects: RemoteObjects = byName((name: keyof RemoteObjects) => async (input: unknown) => {
-    const outcome = await env.OBJECTS.getByName(id).ask(name, input);
-    const { answer, missing } = fromOutcome(outcome as Outcome<Answer>);
-    if (missing.size > 0 && !options.lacksObjects) throw new ObjectsMissing(missing);
-    return answer;
-  });
+  function remoteQueries<Shape>({ subject }: GitQueries): Shape {
+    return byName((name) => async (input: unknown) => {
+      const reply = await env.OBJECTS.getByName(id).query(subject, name, input);
+      const { answer, missing } = fromReply(reply as Reply<QueryAnswer>);
+      if (missing.size > 0 && !options.lacksObjects) throw new ObjectsMissing(missing);
+      return answer;
+    });
+  }
 
   return {
     id,
     slug,
-    record: recordWith(),
-    write: recordWith(options.idempotency),
-    objects,
-    upload: async (zipped) => fromOutcome(await env.OBJECTS.getByName(id).upload(zipped)),
+    read: (store) => remoteStore(store),
+    write: (store) => remoteStore(store, options.idempotency),
+    update: (store) => remoteStore(store),
+    git: remoteQueries,
+    upload: async (zipped) => fromReply(await env.OBJECTS.getByName(id).upload(zipped)),
   };
 }
 
-/** A caller gets the ids alone. The forge has a URL for each type, so the Worker keeps those too. */
+/** Callers are told only the ids. Fetching an object from the forge takes its type as well. */
 export class ObjectsMissing extends Problem {
   readonly types: ReadonlyMap<string, ObjectType>;
 
@@ -82,6 +95,6 @@ export class ObjectsMissing extends Problem {
 }
 
 /** An object whose members are made from their names when they are read. */
-function byName<Name extends string, Shape>(member: (name: Name) => unknown): Shape {
-  return new Proxy({}, { get: (_, name) => member(name as Name) }) as Shape;
+function byName<Shape>(member: (name: string) => unknown): Shape {
+  return new Proxy({}, { get: (_, name) => member(String(name)) }) as Shape;
 }

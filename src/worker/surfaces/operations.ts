@@ -1,14 +1,12 @@
-import { isRepoOperation, type Operation } from "../../api/operation.ts";
+import { type AnyInput, type Calls, callsThrough } from "../../api/calls.ts";
+import { isRaw, isRepoOperation, type Operation } from "../../api/operation.ts";
+import type { OperationName, Operations } from "../../api/operations.ts";
 import { operations } from "../../api/operations.ts";
-import { authorize, repoFor } from "../platform/access/authorize.ts";
-import type { Caller } from "../platform/access/caller.ts";
-import type { Env } from "../platform/env.ts";
-import type { RepoIdentity } from "../platform/registry/repos.ts";
-import type { Operations } from "../../api/operations.ts";
+import { validate } from "../../core/validation.ts";
 import { artefactHandlers } from "../features/artefacts/handlers.ts";
 import { backupHandlers } from "../features/backup/handlers.ts";
+import { ciHandlers } from "../features/ci/handlers.ts";
 import { gateHandlers } from "../features/gates/handlers.ts";
-import type { Handlers } from "../platform/handler.ts";
 import { learningHandlers } from "../features/learnings/handlers.ts";
 import { objectHandlers } from "../features/objects/handlers.ts";
 import { receiptHandlers } from "../features/receipts/handlers.ts";
@@ -18,22 +16,12 @@ import { runHandlers } from "../features/runs/handlers.ts";
 import { serviceHandlers } from "../features/service/handlers.ts";
 import { sessionHandlers } from "../features/sessions/handlers.ts";
 import { taskHandlers } from "../features/tasks/handlers.ts";
-import { webhookHandlers } from "../features/ci/handlers.ts";
-import { type AnyInput, type Calls, callsThrough } from "../../api/calls.ts";
-import { isRaw, type Operation } from "../../api/operation.ts";
-import { type OperationName, operations } from "../../api/operations.ts";
-import { validate } from "../../core/validation.ts";
+import { authorize, repoFor } from "../platform/access/authorize.ts";
 import type { Caller } from "../platform/access/caller.ts";
-import type { RepoOptions } from "../platform/repo.ts";
-import type { Exchange } from "../platform/handler.ts";
-import type { OperationName } from "../../api/operations.ts";
-import type { Caller } from "../platform/access/caller.ts";
+import type { RepoIdentity } from "../platform/durable-objects.ts";
+import type { Env } from "../platform/env.ts";
+import type { Exchange, Handlers } from "../platform/handler.ts";
 import { openRepo, type RepoOptions } from "../platform/repo.ts";
-import type { RepoIdentity } from "../platform/registry/repos.ts";
-import type { Exchange } from "../platform/handler.ts";
-
-
-
 
 /** Lets a caller in to an operation, and gives the repository that it acts on, if there is one. */
 export async function admit(
@@ -48,7 +36,6 @@ export async function admit(
   return repo;
 }
 
-
 export const handlers: Handlers<Operations> = {
   ...serviceHandlers,
   ...sessionHandlers,
@@ -59,12 +46,11 @@ export const handlers: Handlers<Operations> = {
   ...learningHandlers,
   ...taskHandlers,
   ...gateHandlers,
-  ...webhookHandlers,
+  ...ciHandlers,
   ...runHandlers,
   ...receiptHandlers,
   ...backupHandlers,
 };
-
 
 /**
  * The client's methods from inside the Worker, for MCP and the dashboard: the same roles,
@@ -96,7 +82,6 @@ export function localCalls(
 
   return callsThrough(call);
 }
-
 
 /** A request that has been admitted and validated, whichever surface it arrived by. */
 export interface Admitted extends Exchange {

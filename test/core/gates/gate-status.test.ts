@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { standingByCheck, standingByRuns } from "../../../src/core/gates/gate-status.ts";
+import { resultByCheck, resultByRuns } from "../../../src/core/gates/gate-status.ts";
 import type { Gate } from "../../../src/core/gates/model.ts";
 import type { GateRun } from "../../../src/core/gates/run.ts";
 import { modelOf } from "../../support/gates.ts";
@@ -31,13 +31,13 @@ test.each([
   ["runs: x, max-age: 12h", ["ci pass 13", "local fail 1"], "fail"],
   ["runs: x, max-age: 12h, trust: ci", ["ci pass 13", "local pass 1"], "queued"],
 ])("with %s, the runs %j give %s", (keys, runs, status) => {
-  expect(standingByRuns(gateWith(keys), "h", { runs: runs.map(run) }, NOW).status).toBe(status);
+  expect(resultByRuns(gateWith(keys), "h", { runs: runs.map(run) }, NOW).status).toBe(status);
 });
 
 test("a run at another hash makes a gate stale only when nothing speaks for this one", () => {
   const earlier = run("local pass 5");
   const status = (hash: string | undefined, ...runs: string[]) =>
-    standingByRuns(gateWith("runs: x, trust: ci"), hash, { runs: runs.map(run), earlier }, NOW)
+    resultByRuns(gateWith("runs: x, trust: ci"), hash, { runs: runs.map(run), earlier }, NOW)
       .status;
   expect([status("h"), status("h", "local pass 1"), status(undefined)]).toEqual([
     "stale",
@@ -48,7 +48,7 @@ test("a run at another hash makes a gate stale only when nothing speaks for this
 
 test("a gate whose pass is too old does not say that its inputs changed", () => {
   const evidence = { runs: [run("local pass 2")], earlier: run("local pass 5") };
-  expect(standingByRuns(gateWith("runs: x, max-age: 1h"), "h", evidence, NOW)).toMatchObject({
+  expect(resultByRuns(gateWith("runs: x, max-age: 1h"), "h", evidence, NOW)).toMatchObject({
     status: "stale",
     reason: "its runs for these inputs are older than its max-age",
   });
@@ -56,9 +56,9 @@ test("a gate whose pass is too old does not say that its inputs changed", () => 
 
 test("a check that rests on an agent's word does not pass a trust: ci gate", () => {
   const outcome = { status: "pass", trust: "local", reason: "Closed.", remediation: "" } as const;
-  expect(standingByCheck(gateWith("check: research"), outcome)).toMatchObject({
+  expect(resultByCheck(gateWith("check: research"), outcome)).toMatchObject({
     status: "pass",
     trust: "local",
   });
-  expect(standingByCheck(gateWith("check: research, trust: ci"), outcome).status).toBe("queued");
+  expect(resultByCheck(gateWith("check: research, trust: ci"), outcome).status).toBe("queued");
 });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { byteLength } from "../../text.ts";
+import type { Failure } from "../failure.ts";
 import { nodeOf } from "../format/graph.ts";
 import {
   type AgentNode,
@@ -15,7 +16,7 @@ import { MAX_REPLY_BYTES } from "../limits.ts";
 import { valueAt } from "../paths.ts";
 import { renderTemplate, templatePaths } from "../template.ts";
 import { jsonBytes } from "../values.ts";
-import type { Failure, Run, Slot } from "./run.ts";
+import type { Run, Slot } from "./run.ts";
 import { renderTranscript } from "./transcript.ts";
 
 /** All that an executor needs for one attempt at an agent node. */

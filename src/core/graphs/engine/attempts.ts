@@ -1,3 +1,4 @@
+import type { Failure, RunError } from "../failure.ts";
 import { nodeOf } from "../format/graph.ts";
 import {
   type AgentNode,
@@ -14,7 +15,7 @@ import { NO_USAGE, overspend } from "../usage.ts";
 import { cutText, jsonBytes } from "../values.ts";
 import { promptFailure, promptFor, render } from "./assignment.ts";
 import { readReply } from "./reply.ts";
-import type { Attempt, Failure, HistoryEntry, Outcome, Run, RunError, Slot } from "./run.ts";
+import type { Attempt, HistoryEntry, Outcome, Run, Slot } from "./run.ts";
 import { capture } from "./transcript.ts";
 import type { Write } from "./writes.ts";
 

@@ -2,6 +2,7 @@
  * The engine is a pure state machine. It opens attempts and is told how they went; whoever drives
  * it owns the clock, the storage and the agents. Its functions never change the run they are given.
  */
+import type { RunError } from "../failure.ts";
 import { type Graph, nodeOf } from "../format/graph.ts";
 import type { Limits } from "../limits.ts";
 import type { State } from "../paths.ts";
@@ -9,7 +10,7 @@ import { addUsage, NO_USAGE, overspend } from "../usage.ts";
 import { deepMerge } from "../values.ts";
 import { beginAttempt, endAttempt } from "./attempts.ts";
 import { commitStep } from "./commit.ts";
-import type { Attempt, Report, Run, RunError, Slot } from "./run.ts";
+import type { Attempt, Report, Run, Slot } from "./run.ts";
 import { emptyBarriers, linksOf, nodesAmong } from "./schedule.ts";
 
 export function createRun(graph: Graph, input: State, limits: Limits, outputsUri: string): Run {

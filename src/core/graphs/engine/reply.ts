@@ -1,11 +1,11 @@
 import { sha256Hex } from "../../digest.ts";
 import { parseJson } from "../../json.ts";
 import { byteLength } from "../../text.ts";
+import type { Failure } from "../failure.ts";
 import { schemaViolations } from "../format/json-schema.ts";
 import { type AgentNode, replyFormat } from "../format/node.ts";
 import { cutText } from "../values.ts";
 import { maxReplyBytes } from "./assignment.ts";
-import type { Failure } from "./run.ts";
 
 type Reading = { value: unknown } | { failure: Failure };
 

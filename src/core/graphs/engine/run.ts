@@ -1,16 +1,11 @@
 import * as z from "zod";
+import type { Failure, RunError } from "../failure.ts";
+import { runErrorSchema } from "../failure.ts";
 import type { Graph } from "../format/graph.ts";
 import type { Limits } from "../limits.ts";
 import type { State } from "../paths.ts";
 import { type Usage, usageSchema } from "../usage.ts";
 import type { Write } from "./writes.ts";
-
-export const runErrorSchema = z.object({ code: z.string(), message: z.string() });
-export type RunError = z.infer<typeof runErrorSchema>;
-
-export interface Failure extends RunError {
-  retryable: boolean;
-}
 
 export interface ToolResult {
   name: string;

@@ -1,9 +1,9 @@
 import { isObject } from "../../json.ts";
 import { groupBy, listOf } from "../../lists.ts";
+import type { RunError } from "../failure.ts";
 import type { Reducer } from "../format/graph.ts";
 import { keysOf, type State, valueAt, withValue } from "../paths.ts";
 import { deepMerge } from "../values.ts";
-import type { RunError } from "./run.ts";
 
 export interface Write {
   nodeId: string;

@@ -1,7 +1,7 @@
+import type { Item } from "../context.ts";
 import { normalLines } from "../match/normal-text.ts";
 import type { Gap, GapList } from "../state.ts";
 import { isNonAnswer } from "../wording.ts";
-import type { Item } from "./item.ts";
 
 const BUG = /\b(?:bug|defect|regression)\b/i;
 const BUG_TITLE = /^\W{0,3}bug\b/i;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Problem } from "../../problem.ts";
 import { isSameName } from "../../text.ts";
-import type { Item } from "./item.ts";
+import type { Item } from "../context.ts";
 
 const text = z.string().nullish();
 const account = z.object({ login: text }).nullish();

@@ -1,16 +1,9 @@
 import { isObject } from "../../json.ts";
 import { Problem } from "../../problem.ts";
 import { validate } from "../../validation.ts";
-import type { Context } from "../context.ts";
+import type { Item } from "../context.ts";
 import { githubIssueSchema, githubItem } from "./github.ts";
 import { jiraIssueSchema, jiraItem } from "./jira.ts";
-
-/** A tracker's issue, or any text that describes a piece of work. */
-export interface Item {
-  context: Context;
-  /** Its type and labels, which say whether it is a bug. */
-  labels: string[];
-}
 
 /** Reads plain text, or the JSON of one GitHub or Jira issue. */
 export function readItem(saved: unknown): Item {

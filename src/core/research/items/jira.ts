@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { isObject } from "../../json.ts";
-import type { Item } from "./item.ts";
+import type { Item } from "../context.ts";
 
 const text = z.string().nullish();
 const id = z.union([z.string(), z.number()]).nullish();

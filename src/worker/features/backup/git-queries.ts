@@ -1,12 +1,8 @@
 import type { Page } from "../../../api/paging.ts";
 import type { ItemOf } from "../../../core/backup/items.ts";
-import type { Commit } from "../../../core/git/commit.ts";
-import type { GitObject } from "../../../core/git/object.ts";
-import { verifyObject } from "../../../core/git/verify.ts";
-import { takeBounded } from "../../platform/storage/page.ts";
-import { collectObjects } from "../collection/git-queries.ts";
-import type { Questions } from "../../platform/object-store/git-query.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 import type { HeldObject, StoredObjects } from "../../platform/object-store/stored-objects.ts";
+import { takeBounded } from "../../platform/storage/page.ts";
 
 /** The objects whose ids follow `after`, as bytes: in base64 the largest would not fit an answer. */
 function exportObjects(_: unknown, after: string, store: StoredObjects): Page<HeldObject> {
@@ -43,25 +39,4 @@ function exportVouched(
   };
 }
 
-interface Supplied {
-  objects?: GitObject[];
-  vouched?: Commit[];
-  large?: { id: string; size: number }[];
-}
-
-/** Takes from a backup or the forge: objects, checked as any upload's are, and their word. */
-function keep(_: unknown, supplied: Supplied, store: StoredObjects): void {
-  const { objects = [], vouched = [], large = [] } = supplied;
-  store.db.transaction(() => {
-    store.add(objects.map(verifyObject));
-    for (const commit of vouched) store.vouch(commit);
-    for (const { id, size } of large) store.noteLarge(id, size);
-  });
-}
-
-export const upkeepQuestions = {
-  exportObjects,
-  exportVouched,
-  keep,
-  collectObjects,
-} satisfies Questions;
+export const backupQueries = gitQueries("backup", { exportObjects, exportVouched });

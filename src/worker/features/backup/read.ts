@@ -4,20 +4,22 @@ import type { Env } from "../../platform/env.ts";
 import type { HeldObject } from "../../platform/object-store/stored-objects.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { invalidCursor, seqAfter, takeBounded } from "../../platform/storage/page.ts";
+import { backupQueries } from "./git-queries.ts";
+import { BackupStore } from "./store/backup.ts";
 
 type Section = (env: Env, repo: Repo, after: string) => Promise<Page<BackupItem>>;
 
 /** Events come first, so that whatever they refer to is in the sections read after them. */
 const SECTIONS: readonly Section[] = [
   async (_, repo, after) => {
-    const page = await repo.record.backup.events(seqAfter(after || undefined));
+    const page = await repo.read(BackupStore).events(seqAfter(after || undefined));
     return { ...page, items: page.items.map((event) => ({ kind: "event", ...event })) };
   },
   async (_, repo, after) => {
-    const page = await repo.objects.exportObjects(after);
+    const page = await repo.git(backupQueries).exportObjects(after);
     return { ...page, items: page.items.map(objectItem) };
   },
-  (_, repo, after) => repo.objects.exportVouched(after),
+  (_, repo, after) => repo.git(backupQueries).exportVouched(after),
   runData,
 ];
 

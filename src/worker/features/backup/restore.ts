@@ -6,7 +6,9 @@ import { Problem } from "../../../core/problem.ts";
 import { toText } from "../../../core/text.ts";
 import { validate } from "../../../core/validation.ts";
 import type { Env } from "../../platform/env.ts";
+import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { BackupStore } from "./store/backup.ts";
 
 /** Loads some lines of a backup. Objects are checked as an upload's are, and events by the chain. */
 export async function restoreLines(env: Env, repo: Repo, body: Uint8Array): Promise<LogHead> {
@@ -15,9 +17,9 @@ export async function restoreLines(env: Env, repo: Repo, body: Uint8Array): Prom
     items.filter((item): item is ItemOf<Kind> => item.kind === kind);
 
   // First, so that a repository which is not empty is refused before anything else is written.
-  const { log, isUnderWay } = await repo.record.backup.restore(all("event"), items.length);
+  const { log, isUnderWay } = await repo.update(BackupStore).restore(all("event"), items.length);
   if (!isUnderWay) return log;
-  await repo.objects.keep({
+  await repo.git(objectQueries).keep({
     objects: all("object").map(({ id, type, base64 }) => ({
       id,
       type,

@@ -1,7 +1,7 @@
 import type { CommitGates } from "../../../core/ci/explain.ts";
 import { readModel } from "../../../core/gates/read-model.ts";
 import { ObjectReader } from "../../../core/git/reader.ts";
-import type { Questions } from "../../platform/object-store/git-query.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
 
 /** Each commit's gates. What the store lacks is part of the answer, and is not asked for. */
@@ -20,8 +20,4 @@ function commitGates(
   return new Map(ids.map((id) => [id, gatesOf(id)]));
 }
 
-function lacking(_: ObjectReader, ids: string[], store: StoredObjects): Set<string> {
-  return new Set(ids.filter((id) => store.sizeOf(id) === undefined && !store.commit(id)));
-}
-
-export const ciQuestions = { commitGates, lacking } satisfies Questions;
+export const ciQueries = gitQueries("ci", { commitGates });

@@ -6,7 +6,7 @@ import { sha256Hex } from "../../../core/digest.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { toBytes, toText } from "../../../core/text.ts";
-import { jsonBody } from "../../surfaces/http/body.ts";
+import { jsonBody } from "../../platform/json-body.ts";
 
 export interface Delivered {
   headers: Headers;

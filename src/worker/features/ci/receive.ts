@@ -3,9 +3,11 @@ import type { Provider } from "../../../core/ci/facts.ts";
 import { Problem } from "../../../core/problem.ts";
 import { readSecret } from "../../platform/access/seal.ts";
 import type { Env } from "../../platform/env.ts";
-import { openRepo, type Repo } from "../../platform/repo.ts";
+import { SettingStore } from "../../platform/record/settings.ts";
 import { findRepo } from "../../platform/registry/repos.ts";
+import { openRepo, type Repo } from "../../platform/repo.ts";
 import { type Delivered, PROTOCOLS } from "./providers.ts";
+import { DeliveryStore } from "./store/deliveries.ts";
 
 const MAX_HEADER_LENGTH = 100;
 const MAX_REFUSAL_LENGTH = 500;
@@ -27,7 +29,7 @@ export async function receive(
 ): Promise<{ id: number }> {
   const protocol = PROTOCOLS[provider];
   const repo = await signedFor(provider, request);
-  const { webhooks } = await repo.record.settings.get();
+  const { webhooks } = await repo.read(SettingStore).get();
 
   const header = (name: string): string =>
     (request.headers.get(name) ?? "").slice(0, MAX_HEADER_LENGTH);
@@ -37,7 +39,7 @@ export async function receive(
     guid: header(protocol.guidHeader),
   };
   const store = (contents: Contents): Promise<number> =>
-    repo.record.deliveries.receive(envelope, contents, request.origin);
+    repo.write(DeliveryStore).receive(envelope, contents, request.origin);
 
   try {
     return { id: await store(protocol.read(request, repo.slug, webhooks)) };

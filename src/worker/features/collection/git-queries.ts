@@ -1,4 +1,5 @@
 import { mergeBase } from "../../../core/git/history.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
 
 /** One step's work, kept small so that an upload or a verdict never waits long behind it. */
@@ -19,7 +20,7 @@ export interface CollectionStep {
  * One step of a mark and sweep, which says whether it was the last. Commits always stay: they are
  * small, and ancestry needs them all. A tree or file that goes is asked for again if it is needed.
  */
-export function collectObjects(_: unknown, step: CollectionStep, store: StoredObjects): boolean {
+function collectObjects(_: unknown, step: CollectionStep, store: StoredObjects): boolean {
   const { db } = store;
   return db.transaction(() => {
     if (step.isFirst) db.run("DELETE FROM objects_in_use");
@@ -48,7 +49,8 @@ export function collectObjects(_: unknown, step: CollectionStep, store: StoredOb
 }
 
 function mark({ db }: StoredObjects, ids: readonly string[], opened: boolean): void {
-  const insert = "INSERT OR IGNORE INTO objects_in_use SELECT value, ? FROM json_each(?)";
+  const insert =
+    "INSERT OR IGNORE INTO objects_in_use (id, opened) SELECT value, ? FROM json_each(?)";
   // In slices, since a bound value is held to the size of a row.
   for (let at = 0; at < ids.length; at += ENTRIES_PER_STEP) {
     db.run(insert, Number(opened), JSON.stringify(ids.slice(at, at + ENTRIES_PER_STEP)));
@@ -75,3 +77,5 @@ function openMarked(store: StoredObjects): boolean {
   }
   return false;
 }
+
+export const collectionQueries = gitQueries("collection", { collectObjects });

@@ -5,6 +5,7 @@ import { gateOf } from "../../../core/gates/schedule.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { type Ask, judge } from "./judge.ts";
+import { ApprovalStore } from "./store/approvals.ts";
 
 /** Accepts the model and CI definitions of a commit or snapshot, or the model's removal. */
 export async function approveModel(
@@ -20,7 +21,7 @@ export async function approveModel(
       "The snapshot or the default branch has not been uploaded. Run `git fetch` first.";
     throw Problem.invalid("model-unavailable", detail);
   }
-  return repo.write.approvals.approve(actor, {
+  return repo.write(ApprovalStore).approve(actor, {
     kind: "model",
     tree,
     commit: completion.commit,
@@ -39,5 +40,5 @@ export async function waiveGate(
   const { survey } = await judge(repo, { commit: waiver.commit });
   // A fork's commit may not have arrived yet, and then there is no model to check the id against.
   if (survey.model.status !== "unavailable") gateOf(requireModel(survey.model), waiver.gate);
-  return repo.write.approvals.waive(actor, { kind: "waiver", ...waiver });
+  return repo.write(ApprovalStore).waive(actor, { kind: "waiver", ...waiver });
 }

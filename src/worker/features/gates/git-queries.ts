@@ -6,9 +6,9 @@ import type { Gate } from "../../../core/gates/model.ts";
 import { type ModelRead, readModel, requireModel } from "../../../core/gates/read-model.ts";
 import { type Survey, type SurveyRequest, survey } from "../../../core/gates/survey.ts";
 import { ObjectReader } from "../../../core/git/reader.ts";
-import { folderMemo } from "./store/folder-memo.ts";
-import type { Questions } from "../../platform/object-store/git-query.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
+import { folderMemo } from "./store/folder-memo.ts";
 
 export interface GateInputs {
   /** Absent if the commit is. */
@@ -48,21 +48,9 @@ function staleFiles(
   return runs.map((run) => changed(Inputs.of(model).gates.get(run.gate) ?? "everything", run.tree));
 }
 
-/** The commit whose id starts so, if exactly one does. */
-function commitByPrefix(_: ObjectReader, prefix: string, store: StoredObjects): string | undefined {
-  const rows = store.db.all<{ id: string }>(
-    `SELECT id FROM objects WHERE id >= ?1 AND id < ?2 AND type = 'commit'
-     UNION SELECT id FROM vouched_commits WHERE id >= ?1 AND id < ?2 LIMIT 2`,
-    prefix,
-    `${prefix}g`,
-  );
-  return rows.length === 1 ? rows[0]?.id : undefined;
-}
-
-export const gateQuestions = {
+export const gateQueries = gitQueries("gates", {
   gateInputs,
   staleFiles,
-  commitByPrefix,
   survey: (objects: ObjectReader, request: SurveyRequest, store: StoredObjects): Survey =>
     survey(objects, request, folderMemo(store)),
   attestRun: (
@@ -75,4 +63,4 @@ export const gateQuestions = {
     evidence: Span & { covers: string[] },
     store: StoredObjects,
   ): ReturnType<typeof attestEvidence> => attestEvidence(objects, evidence, folderMemo(store)),
-} satisfies Questions;
+});

@@ -1,10 +1,15 @@
 import type { gateOperations } from "../../../api/gates.ts";
 import { requireModel } from "../../../core/gates/read-model.ts";
 import { schedule } from "../../../core/gates/schedule.ts";
+import type { Handlers } from "../../platform/handler.ts";
+import { TaskStore } from "../tasks/store/tasks.ts";
 import { approveModel, waiveGate } from "./approve.ts";
+import { gateQueries } from "./git-queries.ts";
 import { believeJob, placeOfRun } from "./job.ts";
 import { judge } from "./judge.ts";
-import type { Handlers } from "../../platform/handler.ts";
+import { ApprovalStore } from "./store/approvals.ts";
+import { GateRunStore } from "./store/gate-runs.ts";
+import { VerdictStore } from "./store/verdicts.ts";
 
 export const gateHandlers: Handlers<typeof gateOperations> = {
   async judgeCompletion({ repo, actor, query, body }) {
@@ -46,36 +51,33 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
     const steps = schedule(requireModel(survey.model), completion.gates, { named, inCi });
 
     if (job?.head && snapshot.head) {
-      await repo.record.gateRuns.standIn(actor, job.head, snapshot.head);
+      await repo.update(GateRunStore).standIn(actor, job.head, snapshot.head);
     }
-    if (task) await repo.record.tasks.follow(actor, task, snapshot);
+    if (task) await repo.update(TaskStore).follow(actor, task, snapshot);
     return steps;
   },
 
   async recordGateRun({ repo, actor, body }) {
     const { gate, command, exit, before, after, task_id, duration_ms, output } = body;
     const place = await placeOfRun(repo, actor, before);
-    const inputs_hash = await repo.objects.attestRun({ gate, command, before, after });
+    const inputs_hash = await repo.git(gateQueries).attestRun({ gate, command, before, after });
     const trust = actor.role === "ci" ? "ci" : "local";
     const run = { gate, inputs_hash, command, exit, trust, task_id, duration_ms } as const;
-    return repo.write.gateRuns.record(
-      actor,
-      { ...run, ...place, tree: before.tree },
-      after,
-      output,
-    );
+    return repo
+      .write(GateRunStore)
+      .record(actor, { ...run, ...place, tree: before.tree }, after, output);
   },
 
-  listGateRuns: ({ repo, query }) => repo.record.gateRuns.list(query),
+  listGateRuns: ({ repo, query }) => repo.read(GateRunStore).list(query),
 
-  getGateRun: ({ repo, params }) => repo.record.gateRuns.get(params.id),
+  getGateRun: ({ repo, params }) => repo.read(GateRunStore).get(params.id),
 
-  listGateTotals: ({ repo, query }) => repo.record.gateRuns.totals(query),
+  listGateTotals: ({ repo, query }) => repo.read(GateRunStore).totals(query),
 
-  listVerdicts: ({ repo, query }) => repo.record.verdicts.list(query),
+  listVerdicts: ({ repo, query }) => repo.read(VerdictStore).list(query),
 
   approve: ({ repo, actor, body }) =>
     body.kind === "model" ? approveModel(repo, actor, body) : waiveGate(repo, actor, body),
 
-  listApprovals: ({ repo, query }) => repo.record.approvals.list(query),
+  listApprovals: ({ repo, query }) => repo.read(ApprovalStore).list(query),
 };

@@ -1,6 +1,7 @@
 import type { Actor } from "../../../core/actor.ts";
 import type { Snapshot } from "../../../core/git/schemas.ts";
 import { Problem } from "../../../core/problem.ts";
+import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
 
 /** What a CI job's event says about the change. */
@@ -23,7 +24,7 @@ export async function believeJob(
   if (actor.role !== "ci") return undefined;
   const mayCredit = !actor.job || (actor.job.pullRequest && actor.job.commit === checkedOut);
   if (!head || !checkedOut || head === checkedOut || !mayCredit) return { base };
-  const merge = await repo.objects.commit(checkedOut);
+  const merge = await repo.git(objectQueries).commit(checkedOut);
   return { base, head: merge?.parents[1] === head ? head : undefined };
 }
 
@@ -34,7 +35,7 @@ export async function placeOfRun(
   snapshot: Snapshot,
 ): Promise<{ commit?: string; branch: string }> {
   if (!job) return { commit: snapshot.head ?? undefined, branch: snapshot.branch ?? "" };
-  if ((await repo.objects.commit(job.commit))?.tree !== snapshot.tree) {
+  if ((await repo.git(objectQueries).commit(job.commit))?.tree !== snapshot.tree) {
     const detail = `This job's token reports only for the tree of ${job.commit}, and the working copy differs from it.`;
     throw Problem.forbidden("not-the-jobs-tree", detail);
   }

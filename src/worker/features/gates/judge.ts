@@ -10,9 +10,13 @@ import { type Facts, type Strictness, verdict } from "../../../core/gates/verdic
 import { OBJECT_ID } from "../../../core/git/object.ts";
 import type { Snapshot } from "../../../core/git/schemas.ts";
 import { Problem } from "../../../core/problem.ts";
+import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
-import type { Bearings } from "./store/facts.ts";
+import { gateQueries } from "./git-queries.ts";
 import type { Job } from "./job.ts";
+import type { TaskContext } from "./store/facts.ts";
+import { FactStore } from "./store/facts.ts";
+import { VerdictStore } from "./store/verdicts.ts";
 
 export interface Ask {
   task?: string;
@@ -34,21 +38,21 @@ export async function judge(
   ask: Ask,
 ): Promise<{ completion: Completion; survey: Survey }> {
   const named = ask.commit ?? ask.snapshot?.head ?? undefined;
-  const bearings = await repo.record.gateFacts.bearings({ task: ask.task, head: named });
-  const { task, tip } = bearings;
-  const snapshot = ask.commit ? undefined : (ask.snapshot ?? bearings.snapshot);
+  const context = await repo.read(FactStore).taskContext({ task: ask.task, head: named });
+  const { task, tip } = context;
+  const snapshot = ask.commit ? undefined : (ask.snapshot ?? context.snapshot);
   const head = snapshot ? (snapshot.head ?? undefined) : (ask.commit ?? task?.head);
 
-  const survey = await repo.objects.survey({
+  const survey = await repo.git(gateQueries).survey({
     head,
     tip,
     tree: snapshot?.tree,
     dirty_submodules: snapshot?.dirty_submodules,
     task: task && { head: task.head },
     jobBase: ask.job?.base,
-    standIns: head && ask.job?.head ? new Map([[head, ask.job.head]]) : bearings.standIns,
+    standIns: head && ask.job?.head ? new Map([[head, ask.job.head]]) : context.standIns,
     changed: ask.changed,
-    base: ask.base === undefined ? undefined : await resolveBase(repo, ask.base, head, bearings),
+    base: ask.base === undefined ? undefined : await resolveBase(repo, ask.base, head, context),
     onDemand: ask.onDemand,
   });
   const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head);
@@ -56,7 +60,7 @@ export async function judge(
 
   if (ask.asker) {
     const summary = summarise(completion, snapshot?.branch ?? undefined);
-    await repo.record.verdicts.record(ask.asker, summary, ask.snapshot);
+    await repo.update(VerdictStore).record(ask.asker, summary, ask.snapshot);
   }
   return { completion, survey };
 }
@@ -80,13 +84,14 @@ async function resolveBase(
   repo: Repo,
   base: string,
   head: string | undefined,
-  { tip, defaultBranch }: Bearings,
+  { tip, defaultBranch }: TaskContext,
 ): Promise<string> {
   let commit: string | undefined;
   if (base === "HEAD") commit = head;
   else if (base === defaultBranch || base === `origin/${defaultBranch}`) commit = tip;
-  else if (OBJECT_ID.test(base)) commit = (await repo.objects.commit(base))?.id;
-  else if (/^[0-9a-f]{4,39}$/.test(base)) commit = await repo.objects.commitByPrefix(base);
+  else if (OBJECT_ID.test(base)) commit = (await repo.git(objectQueries).commit(base))?.id;
+  else if (/^[0-9a-f]{4,39}$/.test(base))
+    commit = await repo.git(objectQueries).commitByPrefix(base);
   if (commit) return commit;
   throw Problem.invalid(
     "base-unknown",
@@ -109,7 +114,7 @@ async function gatherFacts(
   const obligations = obligationsOf(model).map(
     (obligation) => [obligation.id, evidenceHash(obligation, survey) ?? ""] as const,
   );
-  const facts = await repo.record.gateFacts.gather({
+  const facts = await repo.read(FactStore).gather({
     task,
     commit,
     definitions: survey.rules.own?.id,
@@ -126,7 +131,7 @@ async function addStaleFiles(repo: Repo, tree: string, { evidence }: Facts): Pro
     earlier && runs.length === 0 ? { gate: earlier.gate, tree: earlier.tree } : [],
   );
   if (runs.length === 0) return;
-  const files = await repo.objects.staleFiles({ tree, runs });
+  const files = await repo.git(gateQueries).staleFiles({ tree, runs });
   for (const [at, { gate }] of runs.entries()) {
     Object.assign(evidence.get(gate) ?? {}, { staleFiles: files[at] });
   }

@@ -9,6 +9,8 @@ import type {
 } from "../../../core/learnings/learning.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { learningQueries } from "./git-queries.ts";
+import { LedgerStore } from "./store/ledger.ts";
 
 /** Records a learning, once its citations are found in the snapshot that it names. */
 export async function addLearning(
@@ -17,7 +19,7 @@ export async function addLearning(
   { tree, commit, citations = [], ...fields }: NewLearning & At & { supersedes?: string },
 ): Promise<Addition> {
   const held = citations.length > 0 ? await verify(repo, { tree, commit }, citations) : [];
-  return repo.write.ledger.add(actor, { ...fields, citations: held });
+  return repo.write(LedgerStore).add(actor, { ...fields, citations: held });
 }
 
 async function verify(repo: Repo, at: At, citations: Citation[]): Promise<HeldCitation[]> {
@@ -26,7 +28,7 @@ async function verify(repo: Repo, at: At, citations: Citation[]): Promise<HeldCi
       errors: [{ pointer: "/commit", detail: "Give `commit` or `tree`" }],
     });
   }
-  const verification = await repo.objects.verifyLearning({ at, citations });
+  const verification = await repo.git(learningQueries).verifyLearning({ at, citations });
   if (!verification) {
     const detail = "The service does not have that commit. Run `proofhouse push` and add it again.";
     throw Problem.unavailable("citation-unavailable", detail);

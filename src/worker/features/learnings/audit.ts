@@ -4,6 +4,8 @@ import type { At } from "../../../core/learnings/learning.ts";
 import { MAX_AUDIT_FINDINGS } from "../../../core/learnings/limits.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { checkRows } from "./brief.ts";
+import { learningQueries } from "./git-queries.ts";
+import { AuditStore } from "./store/audit.ts";
 
 /** What in the ledger needs a person's eye. With no snapshot, that is only contradictions. */
 export async function auditOf(repo: Repo, at: At): Promise<Audit> {
@@ -12,23 +14,23 @@ export async function auditOf(repo: Repo, at: At): Promise<Audit> {
   const { stale, unchecked } = hasSnapshot
     ? await staleRows(repo, at)
     : { stale: null, unchecked: 0 };
-  const contradictions = await repo.record.ledgerAudit.contradictions(MAX_AUDIT_FINDINGS);
+  const contradictions = await repo.read(AuditStore).contradictions(MAX_AUDIT_FINDINGS);
   const lists = [stale, unmatched_scopes, contradictions];
   const truncated = lists.some((list) => list?.length === MAX_AUDIT_FINDINGS);
   return { stale, unchecked, unmatched_scopes, contradictions, truncated };
 }
 
 async function unmatchedScopes(repo: Repo, at: At): Promise<Audit["unmatched_scopes"]> {
-  const scopes = await repo.record.ledgerAudit.scopes();
-  const unmatched = await repo.objects.scopesWithoutFiles({ at, scopes });
-  return unmatched ? repo.record.ledgerAudit.rowsIn(unmatched.slice(0, MAX_AUDIT_FINDINGS)) : null;
+  const scopes = await repo.read(AuditStore).scopes();
+  const unmatched = await repo.git(learningQueries).scopesWithoutFiles({ at, scopes });
+  return unmatched ? repo.read(AuditStore).rowsIn(unmatched.slice(0, MAX_AUDIT_FINDINGS)) : null;
 }
 
 async function staleRows(repo: Repo, at: At): Promise<{ stale: BriefRow[]; unchecked: number }> {
   const stale: BriefRow[] = [];
   let unchecked = 0;
   for (let after: number | null = 0; after !== null && stale.length < MAX_AUDIT_FINDINGS; ) {
-    const page = await repo.record.ledgerAudit.citedAfter(after);
+    const page = await repo.read(AuditStore).citedAfter(after);
     for (const row of await checkRows(repo, at, page.learnings)) {
       if (row.freshness === "stale") stale.push(row);
       if (row.freshness === "unchecked") unchecked++;

@@ -9,6 +9,8 @@ import { unchecked } from "../../../core/learnings/freshness.ts";
 import type { At, Readable } from "../../../core/learnings/learning.ts";
 import { DEFAULT_BRIEF_ROWS } from "../../../core/learnings/limits.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { learningQueries } from "./git-queries.ts";
+import { RecallStore } from "./store/recall.ts";
 
 /** Rows to fall back on when some are too long or stale; and when that many were not enough. */
 const SPARE_ROWS = 10;
@@ -22,7 +24,7 @@ export async function briefOf(
   const limit = request.limit ?? DEFAULT_BRIEF_ROWS;
 
   async function compose(spare: number): Promise<Brief> {
-    const { ranked, total } = await repo.record.recall.shortlist(request, limit + spare);
+    const { ranked, total } = await repo.read(RecallStore).shortlist(request, limit + spare);
     return composeBrief(await checkRows(repo, { tree, commit }, ranked), total, request);
   }
 
@@ -35,7 +37,7 @@ export async function briefOf(
 export async function checkRows(repo: Repo, at: At, learnings: Readable[]): Promise<BriefRow[]> {
   const lists = learnings.map(({ citations }) => citations);
   const canCheck = (at.tree || at.commit) && lists.some((citations) => citations.length > 0);
-  const checks = canCheck ? await repo.objects.recheckLearnings({ at, lists }) : [];
+  const checks = canCheck ? await repo.git(learningQueries).recheckLearnings({ at, lists }) : [];
   return learnings.map((learning, index) =>
     briefRowOf(learning, checks[index] ?? learning.citations.map(unchecked)),
   );

@@ -8,7 +8,7 @@ import {
 } from "../../../core/learnings/citations.ts";
 import { type CitationCheck, unchecked } from "../../../core/learnings/freshness.ts";
 import type { At, Citation, HeldCitation } from "../../../core/learnings/learning.ts";
-import type { Questions } from "../../platform/object-store/git-query.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 
 function treeOf(objects: ObjectReader, { tree, commit }: At): string | undefined {
   return tree ?? (commit && objects.commit(commit)?.tree);
@@ -39,8 +39,8 @@ function scopesWithoutFiles(
   return paths && unmatchedScopes(scopes, paths);
 }
 
-export const learningQuestions = {
+export const learningQueries = gitQueries("learnings", {
   verifyLearning,
   recheckLearnings,
   scopesWithoutFiles,
-} satisfies Questions;
+});

@@ -1,39 +1,47 @@
 import type { learningOperations } from "../../../api/learnings.ts";
 import { readLedger } from "../../../core/learnings/json-lines.ts";
+import type { Handlers } from "../../platform/handler.ts";
 import { addLearning } from "./add.ts";
 import { auditOf } from "./audit.ts";
 import { briefOf } from "./brief.ts";
 import { exportLedger } from "./export.ts";
-import type { Handlers } from "../../platform/handler.ts";
+import { AuditStore } from "./store/audit.ts";
+import { LedgerStore } from "./store/ledger.ts";
+import { LearningStore } from "./store/reading.ts";
+import { RecallStore } from "./store/recall.ts";
 
 export const learningHandlers: Handlers<typeof learningOperations> = {
   async addLearning({ repo, actor, query, body }) {
     const addition = await addLearning(repo, actor, body);
     if (!query.similar) return addition;
-    return { ...addition, similar: await repo.record.recall.similar(body.statement, addition.id) };
+    return {
+      ...addition,
+      similar: await repo.read(RecallStore).similar(body.statement, addition.id),
+    };
   },
 
-  listLearnings: ({ repo, query }) => repo.record.learnings.list(query),
-  getLearning: ({ repo, params }) => repo.record.learnings.get(params.id),
+  listLearnings: ({ repo, query }) => repo.read(LearningStore).list(query),
+  getLearning: ({ repo, params }) => repo.read(LearningStore).get(params.id),
   briefLearnings: ({ repo, body }) => briefOf(repo, body),
-  screenFindings: ({ repo, body }) => repo.record.recall.screen(body.findings),
+  screenFindings: ({ repo, body }) => repo.read(RecallStore).screen(body.findings),
   exportLearnings: ({ repo }) => exportLedger(repo),
 
   retractLearning: ({ repo, actor, params, body }) =>
-    repo.write.ledger.change(actor, "retract", params.id, body.why),
+    repo.write(LedgerStore).change(actor, "retract", params.id, body.why),
   restoreLearning: ({ repo, actor, params }) =>
-    repo.write.ledger.change(actor, "restore", params.id),
+    repo.write(LedgerStore).change(actor, "restore", params.id),
   approveLearning: ({ repo, actor, params }) =>
-    repo.write.ledger.change(actor, "approve", params.id),
-  redactLearning: ({ repo, actor, params }) => repo.write.ledger.change(actor, "redact", params.id),
+    repo.write(LedgerStore).change(actor, "approve", params.id),
+  redactLearning: ({ repo, actor, params }) =>
+    repo.write(LedgerStore).change(actor, "redact", params.id),
 
   async importLearnings({ repo, actor, query: { dry_run }, body }) {
     const { rows, errors } = readLedger(body);
-    return { ...(await repo.write.ledger.import(actor, rows, dry_run)), errors, dry_run };
+    return { ...(await repo.write(LedgerStore).import(actor, rows, dry_run)), errors, dry_run };
   },
 
   async learningStats({ repo, query: { audit, tree, commit } }) {
-    const counts = await repo.record.ledgerAudit.counts();
+    const counts = await repo.read(AuditStore).counts();
     if (!audit && !tree && !commit) return counts;
     return { ...counts, audit: await auditOf(repo, { tree, commit }) };
   },

@@ -1,5 +1,5 @@
+import type { RepoIdentity } from "../../platform/durable-objects.ts";
 import type { Env } from "../../platform/env.ts";
-import type { RepoIdentity } from "../../platform/registry/repos.ts";
 import { deleteUnder } from "../../platform/storage/r2.ts";
 
 /** Erases all that is stored for a repository outside the registry. */

@@ -8,10 +8,14 @@ import { validate } from "../../../core/validation.ts";
 import { repoFor } from "../../platform/access/authorize.ts";
 import { seal, unseal } from "../../platform/access/seal.ts";
 import type { Env } from "../../platform/env.ts";
-import { eraseRepo } from "./erase.ts";
+import type { Handlers } from "../../platform/handler.ts";
+import { HeadStore } from "../../platform/record/heads.ts";
+import { RequestStore } from "../../platform/record/idempotency.ts";
+import { SettingStore } from "../../platform/record/settings.ts";
 import { listRepos, registerRepo, unregisterRepo } from "../../platform/registry/repos.ts";
 import { listTokens, newToken, revokeToken, saveToken } from "../../platform/registry/tokens.ts";
-import type { Handlers } from "../../platform/handler.ts";
+import { BackupStore } from "../backup/store/backup.ts";
+import { eraseRepo } from "./erase.ts";
 
 export const repoHandlers: Handlers<typeof repoOperations> = {
   listRepos: ({ env, query }) => listRepos(env, query),
@@ -22,11 +26,10 @@ export const repoHandlers: Handlers<typeof repoOperations> = {
   },
 
   async getRepo({ repo }) {
-    const { settings, heads, log } = repo.record;
     const [{ default_branch }, trusted_tip, head] = await Promise.all([
-      settings.get(),
-      heads.trustedTip(),
-      log.head(),
+      repo.read(SettingStore).get(),
+      repo.read(HeadStore).trustedTip(),
+      repo.read(BackupStore).head(),
     ]);
     return { repo: repo.slug, default_branch, trusted_tip, log: head };
   },
@@ -40,7 +43,7 @@ export const repoHandlers: Handlers<typeof repoOperations> = {
 
   async createToken({ env, repo, actor, body }) {
     const proposed = { id: newId("tok"), sealed: await seal(env, newToken()) };
-    const { id, sealed } = await repo.write.requests.settle(proposed);
+    const { id, sealed } = await repo.write(RequestStore).settle(proposed);
     const issued = { id, ...body, token: await unseal(env, sealed) };
     await saveToken(env, repo, actor, issued);
     return issued;
@@ -54,11 +57,11 @@ export const repoHandlers: Handlers<typeof repoOperations> = {
     return token;
   },
 
-  getSettings: ({ repo }) => repo.record.settings.view(),
+  getSettings: ({ repo }) => repo.read(SettingStore).view(),
 
   async updateSettings({ env, repo, actor, body }) {
     const { patch, sealed } = await sealSecrets(env, body);
-    return repo.write.settings.update(actor, patch, sealed);
+    return repo.write(SettingStore).update(actor, patch, sealed);
   },
 };
 

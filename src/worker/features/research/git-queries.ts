@@ -5,9 +5,9 @@ import type { ResearchSettings } from "../../../core/research/settings.ts";
 import type { Submission } from "../../../core/research/submission.ts";
 import type { TaskSources } from "../../../core/research/task-sources.ts";
 import type { Verdict } from "../../../core/research/verdict.ts";
-import type { Questions } from "../../platform/object-store/git-query.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 
-export interface ResearchQuestion {
+export interface ResearchQuery {
   research: Submission;
   sources: TaskSources;
   commit: string | null;
@@ -15,9 +15,9 @@ export interface ResearchQuestion {
   settings: ResearchSettings;
 }
 
-function researchVerdict(objects: ObjectReader, question: ResearchQuestion): Verdict {
-  const { research, sources, commit, trustedTip, settings } = question;
+function researchVerdict(objects: ObjectReader, query: ResearchQuery): Verdict {
+  const { research, sources, commit, trustedTip, settings } = query;
   return judgeResearch(research, sources, pinnedRepository(objects, commit, trustedTip), settings);
 }
 
-export const researchQuestions = { researchVerdict } satisfies Questions;
+export const researchQueries = gitQueries("research", { researchVerdict });

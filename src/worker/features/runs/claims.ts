@@ -7,9 +7,10 @@ import type { Outcome } from "../../../core/graphs/engine/run.ts";
 import { answerError, interruptOf } from "../../../core/graphs/offer.ts";
 import type { Usage } from "../../../core/graphs/usage.ts";
 import { Problem } from "../../../core/problem.ts";
-import { type Lease, NOTHING_READY } from "./store/claims.ts";
-import type { Stored } from "./store/row.ts";
 import type { RunData } from "./data.ts";
+import { ClaimStore, type Lease, NOTHING_READY } from "./store/claims.ts";
+import type { Stored } from "./store/row.ts";
+import { RunStore } from "./store/runs.ts";
 import { takeTurnEarly } from "./turns.ts";
 
 export async function claimNode(
@@ -22,16 +23,19 @@ export async function claimNode(
   // The write comes first, so that a repeated request is given its first answer again at once.
   // It can fail again after a wait, since another worker may get to the ready node first.
   do {
-    const taken = await repo.write.claims.take(actor, id, read_only).catch((error: unknown) => {
-      if (!(error instanceof Problem) || error.document.code !== NOTHING_READY) throw error;
-    });
+    const taken = await repo
+      .write(ClaimStore)
+      .take(actor, id, read_only)
+      .catch((error: unknown) => {
+        if (!(error instanceof Problem) || error.document.code !== NOTHING_READY) throw error;
+      });
     if (taken) return claimOf(data, taken);
-  } while (wait > 0 && (await repo.record.claims.whenReady(id, read_only, deadline)));
+  } while (wait > 0 && (await repo.read(ClaimStore).whenReady(id, read_only, deadline)));
   return null;
 }
 
 export async function getClaim(data: RunData, lease: string): Promise<Claim> {
-  const claim = await claimOf(data, await data.repo.record.claims.held(data.id, lease));
+  const claim = await claimOf(data, await data.repo.read(ClaimStore).held(data.id, lease));
   if (claim) return claim;
   throw Problem.conflict("lease-expired", "The run has moved on from this attempt.");
 }
@@ -56,7 +60,7 @@ export async function answerClaim(
   const isFirst = await offerOutcome(
     data,
     output === undefined ? { failure } : { reply: output },
-    (stored) => data.repo.write.claims.settle(actor, data.id, lease, stored, usage),
+    (stored) => data.repo.write(ClaimStore).settle(actor, data.id, lease, stored, usage),
   );
   await takeTurnEarly(data);
   return { status: isFirst ? "accepted" : "duplicate" };
@@ -81,9 +85,9 @@ export async function answerInterrupt(
   }
   const checked = interrupt?.id === id ? id : undefined;
   await offerOutcome(data, { value }, (stored) =>
-    data.repo.write.claims.answer(actor, data.id, checked, stored),
+    data.repo.write(ClaimStore).answer(actor, data.id, checked, stored),
   );
-  return runSummarySchema.parse(await data.repo.record.runs.get(data.id));
+  return runSummarySchema.parse(await data.repo.read(RunStore).get(data.id));
 }
 
 /** Stores an outcome for `file` to put on the record, and removes it if the record declines it. */

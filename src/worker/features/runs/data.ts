@@ -3,10 +3,11 @@ import type { Outcome, Run } from "../../../core/graphs/engine/run.ts";
 import { KIB } from "../../../core/limits.ts";
 import { Problem } from "../../../core/problem.ts";
 import { byteLength } from "../../../core/text.ts";
+import type { RepoIdentity } from "../../platform/durable-objects.ts";
 import type { Env } from "../../platform/env.ts";
 import { openRepo, type Repo } from "../../platform/repo.ts";
-import type { RepoIdentity } from "../../platform/registry/repos.ts";
-import type { RunRow, Standing, Stored } from "./store/row.ts";
+import type { RunAtCheckpoint, RunRow, Stored } from "./store/row.ts";
+import { RunStore } from "./store/runs.ts";
 
 const RUN_ID = /^run_[0-9a-f]{1,64}$/;
 
@@ -52,14 +53,14 @@ export class RunData {
 
   /** An attempt's whole reply, if it gave one. */
   async reply(attemptId: string): Promise<string | undefined> {
-    const stored = await this.repo.record.runs.storedOutcome(this.id, attemptId);
+    const stored = await this.repo.read(RunStore).storedOutcome(this.id, attemptId);
     const outcome = stored && (await this.outcome(stored));
     return outcome && "reply" in outcome ? outcome.reply : undefined;
   }
 
   /** The record's row and the checkpoint that it names. */
-  async current(known?: Standing): Promise<{ row: RunRow; run: Run }> {
-    const { row, checkpoint } = known ?? (await this.repo.record.runs.standing(this.id));
+  async current(known?: RunAtCheckpoint): Promise<{ row: RunRow; run: Run }> {
+    const { row, checkpoint } = known ?? (await this.repo.read(RunStore).standing(this.id));
     return { row, run: await this.#load<Run>(checkpoint) };
   }
 

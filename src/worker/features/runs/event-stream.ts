@@ -1,5 +1,6 @@
 import { toBytes } from "../../../core/text.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { RunStore } from "./store/runs.ts";
 
 /** Proxies, and our own client, give up on a connection that is silent for long. */
 const HEARTBEAT_MS = 20_000;
@@ -11,7 +12,7 @@ export function eventStream(repo: Repo, id: string, after: number): ReadableStre
   return new ReadableStream({
     start: (stream) => stream.enqueue(toBytes(HEARTBEAT)),
     async pull(stream) {
-      const { events, more } = await repo.record.runs.events(id, seen, HEARTBEAT_MS);
+      const { events, more } = await repo.read(RunStore).events(id, seen, HEARTBEAT_MS);
       seen = events.at(-1)?.id ?? seen;
       const text = events.map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
       stream.enqueue(toBytes(text.join("") || HEARTBEAT));

@@ -9,6 +9,7 @@ import { type GraphOrigin, PROJECT_GRAPHS } from "../../../core/graphs/policy.ts
 import { parseJson } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { runQueries } from "./git-queries.ts";
 
 /** `source` is a whole graph or a name. */
 export async function findGraph(
@@ -22,7 +23,7 @@ export async function findGraph(
     return { graph: parseGraph(BUILT_IN_GRAPHS.get(source)), origin: "built-in" };
   }
   const path = `${PROJECT_GRAPHS}/${source}.json`;
-  const file = commit && (await repo.objects.projectGraph({ path, commit, tip }));
+  const file = commit && (await repo.git(runQueries).projectGraph({ path, commit, tip }));
   if (!file) {
     const where = commit
       ? `commit ${short(commit)} has no ${path}`
@@ -38,7 +39,7 @@ export async function findGraph(
 /** Puts in the artefact schemas that a graph names, so that a wrong name costs no model call. */
 export async function withSchemas(repo: Repo, graph: Graph, commit: string | null): Promise<Graph> {
   if (!Object.values(graph.nodes).some(namesSchema)) return graph;
-  const files = commit === null ? [] : await repo.objects.schemaFiles(commit);
+  const files = commit === null ? [] : await repo.git(runQueries).schemaFiles(commit);
   if (!files) {
     throw Problem.invalid("commit-incomplete", "The commit's artefact schemas could not be read.");
   }

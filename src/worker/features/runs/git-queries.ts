@@ -7,7 +7,7 @@ import { answerToolCall, type ToolCall } from "../../../core/graphs/tools/call.t
 import type { Sieve } from "../../../core/graphs/tools/grep.ts";
 import { citationChecker } from "../../../core/research/file-citations.ts";
 import { toBytes } from "../../../core/text.ts";
-import type { Questions } from "../../platform/object-store/git-query.ts";
+import { gitQueries } from "../../platform/object-store/git-query.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
 
 /** Objects can share a thread, and locally all do, so a grep gives way at each of its pauses. */
@@ -59,9 +59,9 @@ function schemaFiles(objects: ObjectReader, commit: string): SchemaFile[] | unde
   return tree === undefined ? undefined : readSchemaFiles(objects, tree);
 }
 
-export const runQuestions = {
+export const runQueries = gitQueries("runs", {
   schemaFiles,
   callTool,
   checkRunCitations,
   projectGraph,
-} satisfies Questions;
+});

@@ -7,15 +7,12 @@ import {
 import type { Offer } from "../../../core/graphs/offer.ts";
 import type { Env } from "../../platform/env.ts";
 import { logError } from "../../platform/log.ts";
-import type { RepoIdentity } from "../../platform/registry/repos.ts";
-import type { Driver } from "./store/turns.ts";
 import { RunData } from "./data.ts";
 import { makeCall } from "./hosted/call.ts";
+import type { Driver } from "./store/turns.ts";
+import { TurnStore } from "./store/turns.ts";
+import type { RunParams } from "./store/workflows.ts";
 import { takeTurn } from "./turns.ts";
-
-export interface RunParams extends Driver {
-  repo: RepoIdentity;
-}
 
 /** For faults of the platform. What a model or a worker gets wrong is the engine's to retry. */
 const STEP: WorkflowStepConfig = {
@@ -40,7 +37,7 @@ export class GraphRun extends WorkflowEntrypoint<Env, RunParams> {
     const giveUp = async (error: unknown): Promise<void> => {
       await step.do("give up", STEP, async () => {
         logError(this.env, { repo: repo.slug, run: driver.id }, error);
-        await repo.record.turns.fail(driver, INTERNAL);
+        await repo.update(TurnStore).fail(driver, INTERNAL);
       });
     };
 

@@ -13,12 +13,15 @@ import { findingsSchema } from "../../../core/learnings/screen.ts";
 import { Problem } from "../../../core/problem.ts";
 import { submissionSchema } from "../../../core/research/submission.ts";
 import { validate } from "../../../core/validation.ts";
-import { briefOf } from "../learnings/brief.ts";
 import type { Repo } from "../../platform/repo.ts";
-import type { RunRow } from "./store/row.ts";
+import { briefOf } from "../learnings/brief.ts";
+import { RecallStore } from "../learnings/store/recall.ts";
 import { judgeForTask } from "../research/judge.ts";
+import { ResearchStore } from "../research/store/research.ts";
 import { openArtifact } from "./artifacts.ts";
 import type { RunData } from "./data.ts";
+import { runQueries } from "./git-queries.ts";
+import type { RunRow } from "./store/row.ts";
 
 /** Every check's verdict has these, beside what is its own. `feedback` is for the writer. */
 interface Verdict {
@@ -71,7 +74,7 @@ async function verify(repo: Repo, row: RunRow, node: VerifyNode, value: unknown)
   switch (node.check) {
     case "citations": {
       const question = { tree: row.tree ?? EMPTY_TREE, citations: citationsIn(value) };
-      return { ...(await repo.objects.checkRunCitations(question)) };
+      return { ...(await repo.git(runQueries).checkRunCitations(question)) };
     }
     case "artefact": {
       const { ok, feedback, violations } = checkArtefact(asText(value), parseSchema(node.schema));
@@ -87,7 +90,7 @@ async function verify(repo: Repo, row: RunRow, node: VerifyNode, value: unknown)
 /** Judges a submission without spending one of the task's attempts, or reads the task's standing. */
 async function research(repo: Repo, task: string, submission: unknown): Promise<Verdict> {
   if (submission === undefined) {
-    const standing = await repo.record.research.outcome(task);
+    const standing = await repo.read(ResearchStore).outcome(task);
     return {
       ok: standing?.status === "pass",
       feedback: standing?.reason ?? "The task has no research.",
@@ -99,9 +102,9 @@ async function research(repo: Repo, task: string, submission: unknown): Promise<
 }
 
 async function screen(repo: Repo, value: unknown): Promise<Verdict> {
-  const { findings } = await repo.record.recall.screen(
-    validate(findingsSchema, value, "The list of findings"),
-  );
+  const { findings } = await repo
+    .read(RecallStore)
+    .screen(validate(findingsSchema, value, "The list of findings"));
   const standing = findings.flatMap(({ rejected_by, ...finding }) => (rejected_by ? [] : finding));
   const feedback = standing.map((finding) => `- ${JSON.stringify(finding)}`).join("\n");
   return { ok: standing.length === 0, feedback, findings };

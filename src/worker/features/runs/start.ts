@@ -14,10 +14,15 @@ import { asText, cutText } from "../../../core/graphs/values.ts";
 import { Problem } from "../../../core/problem.ts";
 import { validate } from "../../../core/validation.ts";
 import type { Env } from "../../platform/env.ts";
+import { objectQueries } from "../../platform/object-store/queries.ts";
+import { HeadStore } from "../../platform/record/heads.ts";
+import { SettingStore } from "../../platform/record/settings.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { TaskStore } from "../tasks/store/tasks.ts";
 import { RunData } from "./data.ts";
 import { findGraph, withSchemas } from "./find-graph.ts";
 import { assertHostable } from "./hosted/models.ts";
+import { RunStore } from "./store/runs.ts";
 
 const MAX_TITLE_BYTES = 200;
 
@@ -30,9 +35,9 @@ export async function startRun(
 ): Promise<{ id: string }> {
   const { executor, task_id = null } = request;
   const [settings, tip] = await Promise.all([
-    repo.record.settings.get(),
-    repo.record.heads.trustedTip(),
-    task_id === null ? undefined : repo.record.tasks.open(task_id),
+    repo.read(SettingStore).get(),
+    repo.read(HeadStore).trustedTip(),
+    task_id === null ? undefined : repo.read(TaskStore).open(task_id),
   ]);
   const commit = request.commit ?? tip;
   const { graph, origin } = await findGraph(repo, request.graph, commit, tip);
@@ -69,7 +74,7 @@ export async function startRun(
     threshold: typeof input.minimumScore === "number" ? input.minimumScore : undefined,
     hasReviewer: Object.values(graph.nodes).some(isReviewer),
   };
-  const started = await repo.write.runs.start(actor, row, checkpoint);
+  const started = await repo.write(RunStore).start(actor, row, checkpoint);
   // A repeated request gets the run that the first one started.
   if (started.id !== id) await data.discard(checkpoint);
   return started;
@@ -99,7 +104,7 @@ function readsFiles({ nodes }: Graph, executor: StartRun["executor"]): boolean {
 
 /** A Workflow has nobody to ask for an object, so all of the commit is asked for now. */
 export async function uploadedTree(repo: Repo, commit: string | null): Promise<string> {
-  const files = commit && (await repo.objects.commitFiles(commit));
+  const files = commit && (await repo.git(objectQueries).commitFiles(commit));
   if (files) return files.tree;
   const detail =
     "This run reads the repository's files. Upload a commit with `proofhouse push`, and name it as commit.";

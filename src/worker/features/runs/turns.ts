@@ -5,15 +5,16 @@ import { offersOf } from "../../../core/graphs/offer.ts";
 import { resultOf, resultStatus, reviewScore } from "../../../core/graphs/result.ts";
 import { NO_USAGE } from "../../../core/graphs/usage.ts";
 import { logError } from "../../platform/log.ts";
+import { RunData } from "./data.ts";
+import { runServiceNode } from "./service-nodes.ts";
 import type { RunRow } from "./store/row.ts";
 import type { ReadReport } from "./store/tables.ts";
 import type { Driver, Next, Turn, TurnWork } from "./store/turns.ts";
-import { RunData } from "./data.ts";
-import { runServiceNode } from "./service-nodes.ts";
+import { TurnStore } from "./store/turns.ts";
 
 /** A turn gives the engine what has been reported since the last, and records where it got to. */
 export async function takeTurn(data: RunData, driver: Driver, eventType: string): Promise<Next> {
-  const { turns } = data.repo.record;
+  const turns = data.repo.update(TurnStore);
   const work = await turns.begin(driver.id);
   const turn = work && (await advanceRun(data, work));
   const { isRecorded, ...next } = await turns.finish(driver, eventType, turn);
@@ -27,7 +28,7 @@ export async function takeTurn(data: RunData, driver: Driver, eventType: string)
  */
 export async function takeTurnEarly({ env, repo: identity, id }: RunData): Promise<void> {
   const data = RunData.unattended(env, identity, id);
-  const { turns } = data.repo.record;
+  const turns = data.repo.update(TurnStore);
   try {
     const work = await turns.begin(id);
     if (!work) return;

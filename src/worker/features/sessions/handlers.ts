@@ -2,8 +2,8 @@ import type { sessionOperations } from "../../../api/sessions.ts";
 import { sha256Hex } from "../../../core/digest.ts";
 import { Problem } from "../../../core/problem.ts";
 import { bearerToken } from "../../platform/access/authenticate.ts";
-import { startSession } from "../../platform/registry/sessions.ts";
 import type { Handlers } from "../../platform/handler.ts";
+import { startSession } from "../../platform/registry/sessions.ts";
 
 export const sessionHandlers: Handlers<typeof sessionOperations> = {
   async createSignInLink({ env, headers, actor }) {

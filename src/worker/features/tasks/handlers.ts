@@ -2,9 +2,12 @@ import type { taskOperations } from "../../../api/tasks.ts";
 import { finishRecord, refusals } from "../../../core/gates/finish.ts";
 import { byId } from "../../../core/gates/model.ts";
 import { requireObligation } from "../../../core/gates/obligation-kinds.ts";
+import type { Handlers } from "../../platform/handler.ts";
+import { gateQueries } from "../gates/git-queries.ts";
 import { judge } from "../gates/judge.ts";
 import { issueReceipt } from "../receipts/issue.ts";
-import type { Handlers } from "../../platform/handler.ts";
+import { ObligationRunStore } from "./store/obligation-runs.ts";
+import { TaskStore } from "./store/tasks.ts";
 
 export const taskHandlers: Handlers<typeof taskOperations> = {
   async startTask({ repo, actor, body }) {
@@ -16,39 +19,41 @@ export const taskHandlers: Handlers<typeof taskOperations> = {
       for (const id of task.requires) requireObligation(byId(completion.obligations), id);
     }
     const start = { head: head ?? undefined, branch: branch ?? undefined };
-    return repo.write.tasks.start(actor, { ...task, ...start }, snapshot);
+    return repo.write(TaskStore).start(actor, { ...task, ...start }, snapshot);
   },
 
-  listTasks: ({ repo, query }) => repo.record.tasks.list(query),
+  listTasks: ({ repo, query }) => repo.read(TaskStore).list(query),
 
-  getTask: ({ repo, params }) => repo.record.tasks.get(params.id),
+  getTask: ({ repo, params }) => repo.read(TaskStore).get(params.id),
 
   async sendSnapshot({ repo, actor, params, body }) {
     await judge(repo, { task: params.id, snapshot: body, asker: actor });
-    return repo.write.tasks.sendSnapshot(actor, params.id, body);
+    return repo.write(TaskStore).sendSnapshot(actor, params.id, body);
   },
 
   handOverTask: ({ repo, actor, params, body }) =>
-    repo.write.tasks.handOver(actor, params.id, body.note),
+    repo.write(TaskStore).handOver(actor, params.id, body.note),
 
   resumeTask: ({ repo, actor, params, body }) =>
-    repo.write.tasks.resume(actor, params.id, body.branch ?? undefined),
+    repo.write(TaskStore).resume(actor, params.id, body.branch ?? undefined),
 
   leaveTaskUnverified: ({ repo, actor, params, body }) =>
-    repo.write.tasks.leaveUnverified(actor, params.id, body.why),
+    repo.write(TaskStore).leaveUnverified(actor, params.id, body.why),
 
   async recordEvidence({ repo, actor, params, body }) {
     const { command, exit, before, after, output } = body;
-    const covers = await repo.objects.attestEvidence({ covers: body.covers, before, after });
+    const covers = await repo
+      .git(gateQueries)
+      .attestEvidence({ covers: body.covers, before, after });
     const evidence = { task_id: params.id, tree: before.tree, command, exit, covers };
-    await repo.write.obligationRuns.record(actor, evidence, after, output);
+    await repo.write(ObligationRunStore).record(actor, evidence, after, output);
     return { ...evidence, discharged: exit === 0 };
   },
 
   async finishTask({ env, repo, actor, params: { id }, body: { outcome, note, snapshot } }) {
     const { completion } = await judge(repo, { task: id, snapshot, asker: actor });
     const finish = { id, outcome, note, record: finishRecord(completion) };
-    const result = await repo.write.tasks.finish(actor, finish, refusals(outcome, completion));
+    const result = await repo.write(TaskStore).finish(actor, finish, refusals(outcome, completion));
     const receipt = result.finished ? await issueReceipt(env, repo, id) : undefined;
     return { ...result, receipt, completion: { ...completion, task: result.task } };
   },

@@ -1,8 +1,9 @@
 import { isRepoOperation, type Operation } from "../../../api/operation.ts";
 import { Problem } from "../../../core/problem.ts";
 import { isSameName } from "../../../core/text.ts";
+import type { RepoIdentity } from "../durable-objects.ts";
 import type { Env } from "../env.ts";
-import { findRepo, type RepoIdentity } from "../registry/repos.ts";
+import { findRepo } from "../registry/repos.ts";
 import type { Caller } from "./caller.ts";
 
 export function authorize({ actor }: Caller, operation: Operation): void {

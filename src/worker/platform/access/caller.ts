@@ -1,5 +1,5 @@
 import type { Actor } from "../../../core/actor.ts";
-import type { RepoIdentity } from "../registry/repos.ts";
+import type { RepoIdentity } from "../durable-objects.ts";
 
 export interface Caller {
   actor: Actor;

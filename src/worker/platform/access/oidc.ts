@@ -2,8 +2,9 @@ import { createRemoteJWKSet, decodeJwt, errors, type JWTPayload, jwtVerify } fro
 import { jobActor } from "../../../core/ci/oidc.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Env } from "../env.ts";
-import { openRepo } from "../repo.ts";
+import { SettingStore } from "../record/settings.ts";
 import { findRepo } from "../registry/repos.ts";
+import { openRepo } from "../repo.ts";
 import type { Caller } from "./caller.ts";
 
 const CLOCK_TOLERANCE_SECONDS = 30;
@@ -27,7 +28,7 @@ export async function identifyJob(
   { slug, origin }: Addressed,
 ): Promise<Caller> {
   const repo = await findRepo(env, slug ?? claimedRepository(token));
-  const settings = repo && (await openRepo(env, repo).record.settings.get());
+  const settings = repo && (await openRepo(env, repo).read(SettingStore).get());
   if (!repo || settings?.oidc.repository_id === undefined) throw notAccepted();
 
   const { issuer, repository_id } = settings.oidc;

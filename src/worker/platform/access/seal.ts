@@ -3,6 +3,7 @@ import { CompactEncrypt, compactDecrypt } from "jose";
 import { Problem } from "../../../core/problem.ts";
 import { toBytes, toText } from "../../../core/text.ts";
 import type { Env } from "../env.ts";
+import { SecretStore } from "../record/secrets.ts";
 import type { Repo } from "../repo.ts";
 
 export function seal(env: Env, secret: string): Promise<string> {
@@ -20,7 +21,7 @@ export async function unseal(env: Env, sealed: string): Promise<string> {
 }
 
 export async function readSecret(env: Env, repo: Repo, name: string): Promise<string | undefined> {
-  const sealed = await repo.record.secrets.sealed(name);
+  const sealed = await repo.read(SecretStore).sealed(name);
   return sealed === undefined ? undefined : unseal(env, sealed);
 }
 

@@ -31,7 +31,10 @@ export class StoredObjects implements ObjectSource {
   /** Keeps the forge's word for a commit. The object itself, if it ever arrives, comes first. */
   vouch({ id, tree, parents, time }: Commit): void {
     const values = [id, tree, JSON.stringify(parents), time];
-    this.db.run("INSERT OR IGNORE INTO vouched_commits VALUES (?, ?, ?, ?)", ...values);
+    this.db.run(
+      "INSERT OR IGNORE INTO vouched_commits (id, tree, parents, time) VALUES (?, ?, ?, ?)",
+      ...values,
+    );
   }
 
   /** Keeps a backup's word that a file is too large to read. */
@@ -83,7 +86,10 @@ export class StoredObjects implements ObjectSource {
     if (this.sizeOf(id) !== undefined) return false;
     for (const [part, bytes] of toParts(data).entries()) {
       const values = [id, part, type, size, Date.now(), bytes];
-      this.db.run("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?)", ...values);
+      this.db.run(
+        "INSERT INTO objects (id, part, type, size, stored_at, data) VALUES (?, ?, ?, ?, ?, ?)",
+        ...values,
+      );
     }
     return true;
   }

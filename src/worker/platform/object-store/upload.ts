@@ -2,6 +2,7 @@ import { parseBatch } from "../../../core/git/batch.ts";
 import { type VerifiedObject, verifyObject } from "../../../core/git/verify.ts";
 import { formatBytes, KIB, MAX_UPLOAD_BYTES, MAX_UPLOAD_OBJECTS } from "../../../core/limits.ts";
 import { Problem } from "../../../core/problem.ts";
+import type { Uploaded } from "../durable-objects.ts";
 import { readBounded } from "../storage/read-bounded.ts";
 import type { StoredObjects } from "./stored-objects.ts";
 
@@ -9,11 +10,6 @@ import type { StoredObjects } from "./stored-objects.ts";
 const SLICE_BYTES = 128 * KIB;
 /** What storing a row costs, however small its object is. */
 const ROW_COST_BYTES = KIB;
-
-export interface Uploaded {
-  received: number;
-  stored: number;
-}
 
 /** Checks every object of a gzipped batch before it stores any. */
 export async function storeUpload(store: StoredObjects, zipped: Uint8Array): Promise<Uploaded> {

@@ -42,6 +42,7 @@ export class EventLog {
   readonly #db: Database;
   readonly #projections = new Map<string, (event: Logged<never>) => void>();
   readonly #listeners: Partial<Projection<Record<string, never>>>[] = [];
+  #isReading = false;
 
   constructor(db: Database) {
     this.#db = db;
@@ -54,6 +55,7 @@ export class EventLog {
     }
     return {
       append: (type, { id, name, role }, data, text) => {
+        if (this.#isReading) throw new TypeError(`A call that is listed as a read logged ${type}.`);
         // SQLite would give back other text than was hashed for half of a surrogate pair.
         const erasable = text?.toWellFormed();
         const actor = { id, name, role };
@@ -70,6 +72,16 @@ export class EventLog {
   /** For effects, such as a timer: called in the transaction of a new event, never on a replay. */
   listen<Events>(listener: Partial<Projection<Events>>): void {
     this.#listeners.push(listener);
+  }
+
+  /** A read may be repeated with no idempotency key, which is safe only if it logs nothing. */
+  withoutAppends<T>(read: () => T): T {
+    this.#isReading = true;
+    try {
+      return read();
+    } finally {
+      this.#isReading = false;
+    }
   }
 
   head(): LogHead {
@@ -132,8 +144,17 @@ export class EventLog {
   #insert(event: StoredEvent): void {
     const { seq, at, type, actor, data, erasable_hash, hash, salt, erasable } = event;
     const values = [seq, at, type, actor, data, erasable_hash, hash];
-    this.#db.run("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
+    this.#db.run(
+      `INSERT INTO events (seq, at, type, actor, data, erasable_hash, hash)
+       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      ...values,
+    );
     if (erasable === null) return;
-    this.#db.run("INSERT INTO erasable_parts VALUES (?, ?, ?)", seq, salt, erasable);
+    this.#db.run(
+      "INSERT INTO erasable_parts (seq, salt, content) VALUES (?, ?, ?)",
+      seq,
+      salt,
+      erasable,
+    );
   }
 }

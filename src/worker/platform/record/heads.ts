@@ -1,6 +1,7 @@
 import { type Actor, isTrusted } from "../../../core/actor.ts";
-import type { RecordContext } from "./store.ts";
 import type { Journal } from "./event-log.ts";
+import { SettingStore } from "./settings.ts";
+import type { RecordContext } from "./store.ts";
 
 export interface PushReport {
   commit: string;
@@ -14,6 +15,12 @@ export interface HeadEvents {
 
 /** Where the forge, CI or a maintainer last said that each branch stands. */
 export class HeadStore {
+  static readonly calls = {
+    name: "heads",
+    reads: ["trustedTip"],
+    writes: ["report"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<HeadEvents>;
 
@@ -24,9 +31,10 @@ export class HeadStore {
       "commit.pushed": ({ actor, at, data }) => {
         // An agent's push is on the record, but it must not choose the baseline it is judged from.
         if (!isTrusted(actor)) return;
-        db.run("INSERT OR IGNORE INTO reported_commits VALUES (?)", data.commit);
+        db.run("INSERT OR IGNORE INTO reported_commits (commit_id) VALUES (?)", data.commit);
         db.run(
-          "INSERT OR REPLACE INTO branch_heads SELECT value, ?, ? FROM json_each(?)",
+          `INSERT OR REPLACE INTO branch_heads (branch, commit_id, reported_at)
+       SELECT value, ?, ? FROM json_each(?)`,
           data.commit,
           at,
           JSON.stringify(data.branches),
@@ -42,10 +50,10 @@ export class HeadStore {
   }
 
   trustedTip(): string | null {
-    const { db, stores } = this.#context;
+    const { db, store } = this.#context;
     const row = db.first<{ commit_id: string }>(
       "SELECT commit_id FROM branch_heads WHERE branch = ?",
-      stores.settings.get().default_branch,
+      store(SettingStore).get().default_branch,
     );
     return row?.commit_id ?? null;
   }

@@ -1,16 +1,10 @@
 import { Problem } from "../../../core/problem.ts";
 import { toBytes, toText } from "../../../core/text.ts";
+import type { Idempotency } from "../durable-objects.ts";
 import type { Database } from "../storage/database.ts";
 import { fromParts, toParts } from "../storage/parts.ts";
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
-
-export interface Idempotency {
-  /** The caller's key, behind the caller's id: two tokens never share a result. */
-  key: string;
-  /** A hash of the request that the key came with. */
-  fingerprint: string;
-}
 
 /**
  * Does `write` unless this key already did, in which case it gives that result. It runs inside
@@ -35,13 +29,22 @@ export function writeOnce(db: Database, request: Idempotency, write: () => unkno
   if (result instanceof Promise) throw new TypeError("A write must be synchronous.");
   for (const [part, data] of toParts(toBytes(JSON.stringify({ result }))).entries()) {
     const values = [request.key, part, request.fingerprint, data, now + KEPT_MS];
-    db.run("INSERT INTO idempotent_results VALUES (?, ?, ?, ?, ?)", ...values);
+    db.run(
+      `INSERT INTO idempotent_results (key, part, fingerprint, data, expires)
+       VALUES (?, ?, ?, ?, ?)`,
+      ...values,
+    );
   }
   return result;
 }
 
 /** Idempotency for a write that lands outside the record. */
 export class RequestStore {
+  static readonly calls = {
+    name: "requests",
+    writes: ["settle"],
+  } as const;
+
   /** As a `write`, gives the values that the first request with this key proposed. */
   settle(proposed: { id: string; sealed: string }): { id: string; sealed: string } {
     return proposed;

@@ -8,6 +8,7 @@ import runs from "../../../../migrations/record/0007_runs.sql";
 import receipts from "../../../../migrations/record/0008_receipts.sql";
 import collection from "../../../../migrations/record/0009_collection.sql";
 import restore from "../../../../migrations/record/0010_restore.sql";
+import jobs from "../../../../migrations/record/0011_jobs.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -20,4 +21,5 @@ export const RECORD_MIGRATIONS = [
   receipts,
   collection,
   restore,
+  jobs,
 ];

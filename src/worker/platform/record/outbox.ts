@@ -1,13 +1,16 @@
 import type { Page } from "../../../api/paging.ts";
+import { randomHex } from "../../../core/digest.ts";
+import { OBJECT_ID } from "../../../core/git/object.ts";
+import type { JobKind } from "../../../core/jobs.ts";
 import {
   type DeadLetter,
+  JOBS,
   type JobFailure,
+  MAX_JOB_ATTEMPTS,
   type QueuedJob,
   retryDelay,
 } from "../../../core/jobs.ts";
-import { MAX_JOB_ATTEMPTS } from "../../../core/ci/limits.ts";
-import { randomHex } from "../../../core/digest.ts";
-import type { JobMessage } from "../../queue.ts";
+import type { RepoIdentity } from "../durable-objects.ts";
 import { type PageRequest, seqBefore, toPage } from "../storage/page.ts";
 import type { RecordContext } from "./store.ts";
 import type { Timer } from "./timers.ts";
@@ -16,10 +19,15 @@ const FIRST_RESEND_MS = 3_000;
 const LAST_RESEND_MS = 5 * 60_000;
 /** A matrix delivers hundreds of events at once, and one more run of the job covers them all. */
 const BURST_PAUSE_MS = 200;
-/** Longer with each attempt, as a first credit of a huge tree may outlast it. */
-const CREDIT_LEASE_MS = 5_000;
-/** The forge's jobs stop by themselves before this runs out. */
-const FORGE_LEASE_MS = 60_000;
+/** Longer with each attempt, since the first hashing of a huge tree may outlast it. */
+const LOCAL_LEASE_MS = 5_000;
+/** Jobs that call an outside service stop by themselves before this runs out. */
+const CALLING_LEASE_MS = 60_000;
+
+export interface JobMessage {
+  repo: RepoIdentity;
+  job: QueuedJob;
+}
 
 interface Row extends QueuedJob {
   seq: number;
@@ -31,7 +39,7 @@ interface Row extends QueuedJob {
   error: string;
 }
 
-const SELECT = `SELECT *, commit_id AS "commit" FROM outbox`;
+const SELECT = "SELECT * FROM outbox";
 
 /**
  * Background work, written in the transaction that calls for it and kept until it is done. The
@@ -39,6 +47,12 @@ const SELECT = `SELECT *, commit_id AS "commit" FROM outbox`;
  * sent until a consumer claims it, and only one consumer holds it at a time.
  */
 export class Outbox {
+  static readonly calls = {
+    name: "outbox",
+    reads: ["deadLetters"],
+    updates: ["add", "claim", "finish"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #timer: Timer;
 
@@ -52,11 +66,7 @@ export class Outbox {
     const { db } = this.#context;
     const row = this.#find(job);
     if (!row) {
-      db.run(
-        "INSERT INTO outbox (kind, commit_id, state) VALUES (?, ?, 'due')",
-        job.kind,
-        job.commit,
-      );
+      db.run("INSERT INTO outbox (kind, key, state) VALUES (?, ?, 'due')", job.kind, job.key);
       this.#schedule(this.#find(job) as Row, { attempts: 0 });
     } else if (row.state === "running") {
       db.run("UPDATE outbox SET again = 1 WHERE seq = ?", row.seq);
@@ -69,7 +79,8 @@ export class Outbox {
   claim(job: QueuedJob): string | undefined {
     const row = this.#find(job);
     if (row?.state !== "sent") return undefined;
-    const limitedUntil = job.kind === "credit" ? 0 : this.#limitedUntil();
+    const { calls } = JOBS[job.kind];
+    const limitedUntil = calls ? this.#limitedUntil(calls) : 0;
     if (limitedUntil > Date.now()) {
       this.#schedule(row, { due: limitedUntil });
       return undefined;
@@ -82,7 +93,7 @@ export class Outbox {
       attempts,
       row.seq,
     );
-    const lease = job.kind === "credit" ? CREDIT_LEASE_MS * attempts : FORGE_LEASE_MS;
+    const lease = calls ? CALLING_LEASE_MS : LOCAL_LEASE_MS * attempts;
     this.#timer.set(String(row.seq), Date.now() + lease);
     return ticket;
   }
@@ -104,18 +115,19 @@ export class Outbox {
       seqBefore(cursor),
       limit + 1,
     );
-    return toPage(rows, limit, ({ kind, commit, attempts, error }) => ({
+    return toPage(rows, limit, ({ kind, key, attempts, error }) => ({
       kind,
-      commit,
+      key,
+      commit: OBJECT_ID.test(key) ? key : undefined,
       attempts,
       error,
     }));
   }
 
-  /** Why the work on a commit was given up, if it was. */
-  errorOf(commit: string): string | undefined {
-    const query = `${SELECT} WHERE kind IN ('credit', 'fetch') AND commit_id = ? AND state = 'dead'`;
-    return this.#context.db.first<Row>(query, commit)?.error;
+  /** Why a job was given up, if it was. */
+  errorOf(job: QueuedJob): string | undefined {
+    const row = this.#find(job);
+    return row?.state === "dead" ? row.error : undefined;
   }
 
   /** Gives every dead letter a fresh start, and counts them. */
@@ -135,13 +147,13 @@ export class Outbox {
     db.run("UPDATE outbox SET state = 'sent', ticket = NULL, sends = sends + 1 WHERE seq = ?", seq);
     const wait = Math.min(FIRST_RESEND_MS * 2 ** row.sends, LAST_RESEND_MS);
     this.#timer.set(String(seq), Date.now() + wait);
-    await env.JOBS.send({ repo, job: { kind: row.kind, commit: row.commit } } satisfies JobMessage);
+    await env.JOBS.send({ repo, job: { kind: row.kind, key: row.key } } satisfies JobMessage);
   }
 
   #fail(row: Row, failure: JobFailure): void {
     const delay = retryDelay(failure, row.attempts);
     if (failure.retry_after !== undefined) {
-      // A rate limit is the token's, so it holds back every job of the forge, and is no job's fault.
+      // A rate limit is the token's, so it holds back all jobs that use it, and is no job's fault.
       const due = Date.now() + failure.retry_after * 1000;
       this.#context.db.run("UPDATE outbox SET limited_until = ? WHERE seq = ?", due, row.seq);
       this.#schedule(row, { due, attempts: row.attempts - 1 });
@@ -165,12 +177,16 @@ export class Outbox {
     this.#timer.clear(String(seq));
   }
 
-  #limitedUntil(): number {
-    const query = "SELECT max(limited_until) AS until FROM outbox";
-    return this.#context.db.first<{ until: number | null }>(query)?.until ?? 0;
+  #limitedUntil(service: string): number {
+    const limited = this.#context.db.all<{ kind: JobKind; until: number }>(
+      "SELECT kind, limited_until AS until FROM outbox WHERE limited_until > ?",
+      Date.now(),
+    );
+    const ends = limited.filter(({ kind }) => JOBS[kind].calls === service);
+    return Math.max(0, ...ends.map(({ until }) => until));
   }
 
-  #find({ kind, commit }: QueuedJob): Row | undefined {
-    return this.#context.db.first(`${SELECT} WHERE kind = ? AND commit_id = ?`, kind, commit);
+  #find({ kind, key }: QueuedJob): Row | undefined {
+    return this.#context.db.first(`${SELECT} WHERE kind = ? AND key = ?`, kind, key);
   }
 }

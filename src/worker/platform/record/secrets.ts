@@ -1,7 +1,7 @@
 import type { Actor } from "../../../core/actor.ts";
 import type { Database } from "../storage/database.ts";
-import type { RecordContext } from "./store.ts";
 import type { EventLog, Journal } from "./event-log.ts";
+import type { RecordContext } from "./store.ts";
 
 interface SecretEvents {
   "secret.set": { name: string };
@@ -10,6 +10,12 @@ interface SecretEvents {
 
 /** Secrets as `seal` gave them. Each is its event's erasable part, and goes when it is replaced. */
 export class SecretStore {
+  static readonly calls = {
+    name: "secrets",
+    reads: ["sealed"],
+    writes: ["set"],
+  } as const;
+
   readonly #db: Database;
   readonly #log: EventLog;
   readonly #journal: Journal<SecretEvents>;
@@ -20,7 +26,7 @@ export class SecretStore {
     this.#journal = log.journal<SecretEvents>({
       "secret.set": ({ seq, data }) => {
         this.#forget(data.name);
-        db.run("INSERT INTO secrets VALUES (?, ?)", data.name, seq);
+        db.run("INSERT INTO secrets (name, seq) VALUES (?, ?)", data.name, seq);
       },
       "secret.removed": ({ data }) => this.#forget(data.name),
     });

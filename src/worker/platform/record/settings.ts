@@ -2,10 +2,16 @@ import type { SettingsView } from "../../../api/repos.ts";
 import type { Actor } from "../../../core/actor.ts";
 import { Cache } from "../../../core/cache.ts";
 import { KIB } from "../../../core/limits.ts";
-import { mergePatch, SECRET_SETTINGS, type Settings, settingsSchema } from "../../../core/settings.ts";
+import {
+  mergePatch,
+  SECRET_SETTINGS,
+  type Settings,
+  settingsSchema,
+} from "../../../core/settings.ts";
 import { validate } from "../../../core/validation.ts";
-import type { RecordContext } from "./store.ts";
 import type { Journal } from "./event-log.ts";
+import { SecretStore } from "./secrets.ts";
+import type { RecordContext } from "./store.ts";
 
 interface SettingEvents {
   /** All that has been chosen so far. Defaults stay out, so a later release can improve them. */
@@ -13,6 +19,12 @@ interface SettingEvents {
 }
 
 export class SettingStore {
+  static readonly calls = {
+    name: "settings",
+    reads: ["get", "view"],
+    writes: ["update"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<SettingEvents>;
   /** Every verdict reads the settings. The key is their text, so a rollback leaves nothing stale. */
@@ -22,7 +34,10 @@ export class SettingStore {
     this.#context = context;
     this.#journal = context.log.journal<SettingEvents>({
       "settings.changed": ({ data }) => {
-        context.db.run("INSERT OR REPLACE INTO settings VALUES (1, ?)", JSON.stringify(data));
+        context.db.run(
+          "INSERT OR REPLACE INTO settings (id, document) VALUES (1, ?)",
+          JSON.stringify(data),
+        );
       },
     });
   }
@@ -35,7 +50,7 @@ export class SettingStore {
   }
 
   view(): SettingsView {
-    return { ...this.get(), secrets: this.#context.stores.secrets.names() };
+    return { ...this.get(), secrets: this.#context.store(SecretStore).names() };
   }
 
   /** `sealed` holds the patch's secrets by name, with `null` for one to remove. */
@@ -48,7 +63,7 @@ export class SettingStore {
     for (const { section, key, sentTo } of SECRET_SETTINGS) {
       const name = `${section}.${key}`;
       if (sealed.has(name) || sentTo(before) !== sentTo(after)) {
-        this.#context.stores.secrets.set(actor, name, sealed.get(name) ?? null);
+        this.#context.store(SecretStore).set(actor, name, sealed.get(name) ?? null);
       }
     }
     return this.view();

@@ -32,7 +32,7 @@ export class Timers {
     this.#handlers.set(kind, onDue);
     const setWhere = (condition: string) => (key: string, due: number) => {
       const isChanged = this.#db.run(
-        `INSERT INTO timers VALUES (?, ?, ?, 0)
+        `INSERT INTO timers (kind, key, due, attempts) VALUES (?, ?, ?, 0)
          ON CONFLICT DO UPDATE SET due = excluded.due, attempts = 0 WHERE ${condition}`,
         kind,
         key,

@@ -1,17 +1,11 @@
 import type { Page } from "../../../api/paging.ts";
 import { newId } from "../../../core/digest.ts";
 import { Problem } from "../../../core/problem.ts";
+import type { RepoIdentity } from "../durable-objects.ts";
 import type { Env } from "../env.ts";
 import type { PageRequest } from "../storage/page.ts";
 import { registry } from "./database.ts";
 import { forgetRecent, Recent } from "./recent.ts";
-
-export interface RepoIdentity {
-  /** Names the repository's Durable Objects and its keys in R2. */
-  id: string;
-  /** `owner/name`, in the letter case that it was registered with. */
-  slug: string;
-}
 
 const SLUG = /^[\w.-]{1,100}\/[\w.-]{1,100}$/;
 const recent = new Recent<RepoIdentity>();
@@ -41,7 +35,9 @@ export async function registerRepo(env: Env, slug: string): Promise<boolean> {
     const detail = "An owner and a name are each 1 to 100 letters, digits, dots, _ or -.";
     throw Problem.invalid("invalid-repo-name", detail);
   }
-  const insert = (await registry(env)).prepare("INSERT OR IGNORE INTO repos VALUES (?, ?, ?)");
+  const insert = (await registry(env)).prepare(
+    "INSERT OR IGNORE INTO repos (id, slug, created_at) VALUES (?, ?, ?)",
+  );
   const { meta } = await insert.bind(newId("repo"), slug, new Date().toISOString()).run();
   return meta.changes > 0;
 }

@@ -23,7 +23,9 @@ export async function startSession(
   const secret = randomHex(24);
   const now = Date.now();
   const expires = now + LIFETIME_MS[kind];
-  const insert = db.prepare("INSERT INTO sessions VALUES (?, ?, ?, ?)");
+  const insert = db.prepare(
+    "INSERT INTO sessions (hash, kind, token_hash, expires) VALUES (?, ?, ?, ?)",
+  );
   await db.batch([
     db.prepare("DELETE FROM sessions WHERE expires <= ?").bind(now),
     insert.bind(sha256Hex(secret), kind, tokenHash, expires),

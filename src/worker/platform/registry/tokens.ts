@@ -2,11 +2,11 @@ import type { Page } from "../../../api/paging.ts";
 import type { Token } from "../../../api/repos.ts";
 import type { Actor, TokenRole } from "../../../core/actor.ts";
 import { randomHex, sha256Hex } from "../../../core/digest.ts";
+import type { RepoIdentity } from "../durable-objects.ts";
 import type { Env } from "../env.ts";
 import { type PageRequest, seqBefore, toPage } from "../storage/page.ts";
 import { registry } from "./database.ts";
 import { forgetRecent, Recent } from "./recent.ts";
-import type { RepoIdentity } from "./repos.ts";
 
 const TOKEN_PREFIX = "ph_";
 const COLUMNS = "id, role, name, created_at, created_by, revoked_at, revoked_by";

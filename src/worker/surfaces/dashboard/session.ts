@@ -2,8 +2,8 @@ import type { Context } from "hono";
 import { Problem } from "../../../core/problem.ts";
 import { authenticateHash } from "../../platform/access/authenticate.ts";
 import type { Caller } from "../../platform/access/caller.ts";
-import type { HonoEnv } from "../http/hono-env.ts";
 import { endSession, findSession, startSession } from "../../platform/registry/sessions.ts";
+import type { HonoEnv } from "../http/hono-env.ts";
 import { readCookie, takeCookie, writeCookie } from "./cookies.ts";
 
 /** Whose browser this is. The token is looked up each time, so revoking it ends the session. */

@@ -1,8 +1,8 @@
 import { type Context, Hono, type Next } from "hono";
 import { matchedRoutes } from "hono/route";
 import { Problem } from "../../../core/problem.ts";
-import { dashboard } from "../dashboard/routes.ts";
 import { type LogFields, logError, logInfo } from "../../platform/log.ts";
+import { dashboard } from "../dashboard/routes.ts";
 import { mcp } from "../mcp/routes.ts";
 import { discardBody } from "./body.ts";
 import type { HonoEnv } from "./hono-env.ts";

@@ -1,4 +1,3 @@
-import { parseJson } from "../../../core/json.ts";
 import { formatBytes, MAX_JSON_BYTES, MIB } from "../../../core/limits.ts";
 import { Problem } from "../../../core/problem.ts";
 import { readBounded } from "../../platform/storage/read-bounded.ts";
@@ -11,21 +10,6 @@ export async function readBody(request: Request, maxBytes = MAX_JSON_BYTES): Pro
   else if (Number(declared) <= maxBytes) body = await request.bytes();
   if (body) return body;
   throw Problem.tooLarge("too-large", `The body is over the limit of ${formatBytes(maxBytes)}.`);
-}
-
-// Strict, because bytes that are replaced would be stored, or matched, as other text.
-const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
-
-/** Read whatever the Content-Type says: `curl -d` calls everything a form. */
-export function jsonBody(bytes: Uint8Array): unknown {
-  if (bytes.length === 0) return {};
-  let text: string;
-  try {
-    text = decoder.decode(bytes);
-  } catch {
-    throw Problem.unreadable("invalid-json", "The body is not UTF-8.");
-  }
-  return parseJson(text, "The body");
 }
 
 const MAX_DISCARDED_BYTES = 64 * MIB;

@@ -1,6 +1,6 @@
 import type { Caller } from "../../platform/access/caller.ts";
+import type { RepoIdentity } from "../../platform/durable-objects.ts";
 import type { Env } from "../../platform/env.ts";
-import type { RepoIdentity } from "../../platform/registry/repos.ts";
 
 export interface HonoEnv {
   Bindings: Env;

@@ -14,11 +14,11 @@ import { sha256Hex } from "../../../core/digest.ts";
 import { Problem } from "../../../core/problem.ts";
 import { invalidInput, validate } from "../../../core/validation.ts";
 import { authenticate, bearerToken } from "../../platform/access/authenticate.ts";
+import type { Idempotency } from "../../platform/durable-objects.ts";
 import { throughForge } from "../../platform/forge/fetch-missing.ts";
-import { admit } from "../operations.ts";
-import { type Admitted, perform } from "../operations.ts";
-import type { Idempotency } from "../../platform/record/idempotency.ts";
-import { jsonBody, readBody } from "./body.ts";
+import { jsonBody } from "../../platform/json-body.ts";
+import { type Admitted, admit, perform } from "../operations.ts";
+import { readBody } from "./body.ts";
 import type { HonoEnv } from "./hono-env.ts";
 
 const MAX_IDEMPOTENCY_KEY_LENGTH = 255;

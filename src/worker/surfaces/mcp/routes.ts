@@ -1,7 +1,8 @@
 import { Hono } from "hono";
 import { Problem } from "../../../core/problem.ts";
 import { authenticate, bearerToken } from "../../platform/access/authenticate.ts";
-import { jsonBody, readBody } from "../http/body.ts";
+import { jsonBody } from "../../platform/json-body.ts";
+import { readBody } from "../http/body.ts";
 import type { HonoEnv } from "../http/hono-env.ts";
 
 export const mcp = new Hono<HonoEnv>().all("/", async (c) => {

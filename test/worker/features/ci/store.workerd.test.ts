@@ -30,7 +30,7 @@ test("a replay of the log rebuilds the deliveries, and knows which commits still
     holdJobs(record);
     const passed = job("test", "success", { commit: credited });
     deliver(record, passed, passed, run("success", { commit: waiting }));
-    record.stores.credits.credit(credited, { tree: EMPTY_TREE, gates: [] });
+    record.stores.credits.apply(credited, { tree: EMPTY_TREE, gates: [] });
     return { events: [...record.log.after(0)], tables: tables(record) };
   });
 

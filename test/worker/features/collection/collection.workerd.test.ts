@@ -5,6 +5,8 @@ import { frameObjects } from "../../../../src/core/git/batch.ts";
 import { objectId } from "../../../../src/core/git/object.ts";
 import { RETENTION_DAYS } from "../../../../src/core/limits.ts";
 import { toBytes } from "../../../../src/core/text.ts";
+import { Collector } from "../../../../src/worker/features/collection/store/collector.ts";
+import { objectQueries } from "../../../../src/worker/platform/object-store/queries.ts";
 import { openRepo } from "../../../../src/worker/platform/repo.ts";
 import { inRecord } from "../../../support/record.ts";
 import { Trees } from "../../../support/trees.ts";
@@ -16,8 +18,8 @@ function daysLater(days) {
   onTestFinished(() => vi.useRealTimers());
 }
 
-async function collect({ stores }) {
-  for (let steps = 0; !(await stores.collector.step()); steps++) expect(steps).toBeLessThan(50);
+async function collect({ store }) {
+  for (let steps = 0; !(await store(Collector).step()); steps++) expect(steps).toBeLessThan(50);
 }
 
 /** Uploads a commit of a file of its own and a file that all share. */
@@ -43,7 +45,8 @@ test("objects go once nothing recent, and nothing still open, reaches them", () 
     const [tip, task, forgotten, mentioned] = await Promise.all(
       names.map((name) => upload(repo, name, fork)),
     );
-    const isWhole = async (commit) => (await repo.objects.commitFiles(commit))?.unreadable === 0;
+    const isWhole = async (commit) =>
+      (await repo.git(objectQueries).commitFiles(commit))?.unreadable === 0;
     stores.heads.report(SERVICE, { commit: tip, branches: ["main"] });
     stores.heads.report(AGENT, { commit: forgotten, branches: [] });
     stores.tasks.start(AGENT, {
@@ -64,7 +67,7 @@ test("objects go once nothing recent, and nothing still open, reaches them", () 
     await collect(record);
     const whole = await Promise.all([tip, task, fork, mentioned, recent, forgotten].map(isWhole));
     expect(whole).toEqual([true, true, true, true, true, false]);
-    expect(await repo.objects.commit(forgotten)).toBeDefined();
+    expect(await repo.git(objectQueries).commit(forgotten)).toBeDefined();
     await upload(repo, "forgotten");
     expect(await isWhole(forgotten)).toBe(true);
   }));

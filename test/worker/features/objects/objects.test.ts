@@ -4,7 +4,11 @@ import { createClient } from "../../../../src/client/client.ts";
 import { frameObjects, parseBatch } from "../../../../src/core/git/batch.ts";
 import { objectId } from "../../../../src/core/git/object.ts";
 import { encodeTree } from "../../../../src/core/git/tree.ts";
-import { MAX_BLOB_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_OBJECTS } from "../../../../src/core/limits.ts";
+import {
+  MAX_BLOB_BYTES,
+  MAX_UPLOAD_BYTES,
+  MAX_UPLOAD_OBJECTS,
+} from "../../../../src/core/limits.ts";
 import { Checkout } from "../../../support/checkout.ts";
 import { createTeam } from "../../../support/team.ts";
 

@@ -4,12 +4,13 @@ import { SERVICE } from "../../../../src/core/actor.ts";
 import { newId } from "../../../../src/core/digest.ts";
 import { SERVICE_CEILINGS } from "../../../../src/core/graphs/limits.ts";
 import { KIB } from "../../../../src/core/limits.ts";
-import { openRepo } from "../../../../src/worker/platform/repo.ts";
-import { Workflows } from "../../../../src/worker/features/runs/store/workflows.ts";
 import { RunData } from "../../../../src/worker/features/runs/data.ts";
 import { runDocument } from "../../../../src/worker/features/runs/document.ts";
 import { GraphRun } from "../../../../src/worker/features/runs/graph-run.ts";
 import { startRun } from "../../../../src/worker/features/runs/start.ts";
+import { Workflows } from "../../../../src/worker/features/runs/store/workflows.ts";
+import { SettingStore } from "../../../../src/worker/platform/record/settings.ts";
+import { openRepo } from "../../../../src/worker/platform/repo.ts";
 import { agent, graphOf, set } from "../../../support/graphs.ts";
 
 // These tests run the Workflow's code themselves, to see what it hands to the platform.
@@ -26,7 +27,7 @@ async function drive(graph: object, input: Record<string, unknown>, times: numbe
     name: "@cf/small",
     prices: { "@cf/small": { input: 1, output: 1 } },
   };
-  await repo.record.settings.update(SERVICE, { model }, new Map());
+  await repo.write(SettingStore).update(SERVICE, { model }, new Map());
   const run = vi.fn(async () => ({
     response: "Hello",
     usage: { prompt_tokens: 3, completion_tokens: 2 },

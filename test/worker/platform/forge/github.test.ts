@@ -1,15 +1,18 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import * as z from "zod";
-import { Github, MAX_FORGE_REPLY_BYTES } from "../../../../src/worker/platform/forge/github/api.ts";
+import {
+  GithubApi,
+  MAX_FORGE_REPLY_BYTES,
+} from "../../../../src/worker/platform/forge/github/api.ts";
 import { LocalGithub, type Reply } from "../../../support/github.ts";
 
 let forge: LocalGithub;
 let elsewhere: LocalGithub;
-let github: Github;
+let github: GithubApi;
 
 beforeAll(async () => {
   [forge, elsewhere] = await Promise.all([LocalGithub.start(), LocalGithub.start()]);
-  github = new Github({ apiUrl: forge.apiUrl, token: forge.token, repository: "acme/shop" });
+  github = new GithubApi({ apiUrl: forge.apiUrl, token: forge.token, repository: "acme/shop" });
   forge.documents.set("/repos/acme/shop/issues/1", { title: "Refunds" });
   forge.documents.set("/repos/acme/shop/numbers", [...Array(250).keys()]);
 });
@@ -86,7 +89,7 @@ test("reads a reply at the limit and refuses one past it", async () => {
 
 test("says when the server cannot be reached", async () => {
   const stopped = await LocalGithub.start();
-  const client = new Github({ apiUrl: stopped.apiUrl, token: "t", repository: "acme/shop" });
+  const client = new GithubApi({ apiUrl: stopped.apiUrl, token: "t", repository: "acme/shop" });
   stopped.stop();
   await expect(client.get("/issues/1", z.unknown())).rejects.toMatchObject({
     document: { code: "forge-unavailable" },

@@ -1,11 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
 import type { QueuedJob } from "../../../../src/core/jobs.ts";
-import { MAX_JOB_ATTEMPTS } from "../../../../src/core/ci/limits.ts";
-import type { JobMessage } from "../../../../src/worker/queue.ts";
-import type { Outbox } from "../../../../src/worker/platform/record/outbox.ts";
+import { MAX_JOB_ATTEMPTS } from "../../../../src/core/jobs.ts";
+import type { JobMessage, Outbox } from "../../../../src/worker/platform/record/outbox.ts";
 import { inRecord } from "../../../support/record.ts";
 
-const fetching: QueuedJob = { kind: "fetch", commit: "a".repeat(40) };
+const fetching: QueuedJob = { kind: "fetch", key: "a".repeat(40) };
 const HOUR_MS = 3_600_000;
 
 afterEach(() => vi.useRealTimers());
@@ -75,7 +74,7 @@ test.each([
     }
     expect(await after(HOUR_MS)).toEqual([]);
     expect(outbox.deadLetters({ limit: 9 }).items).toEqual([
-      { ...fetching, attempts: MAX_JOB_ATTEMPTS, error },
+      { ...fetching, commit: fetching.key, attempts: MAX_JOB_ATTEMPTS, error },
     ]);
 
     expect(outbox.revive()).toBe(1);
@@ -92,7 +91,7 @@ test("a rate limit holds back the forge's other jobs, and uses up no attempt", (
       outbox.finish(fetching, outbox.claim(fetching) as string, limit);
     }
 
-    const status: QueuedJob = { kind: "status", commit: "b".repeat(40) };
+    const status: QueuedJob = { kind: "status", key: "b".repeat(40) };
     const credit: QueuedJob = { ...status, kind: "credit" };
     outbox.add(status);
     outbox.add(credit);

@@ -6,7 +6,10 @@ import {
   MAX_DRAWN_ARROWS,
   MAX_DRAWN_NODES,
 } from "../../../../src/worker/surfaces/dashboard/runs/graph-layout.ts";
-import { pathTaken, wasFollowed } from "../../../../src/worker/surfaces/dashboard/runs/path-taken.ts";
+import {
+  pathTaken,
+  wasFollowed,
+} from "../../../../src/worker/surfaces/dashboard/runs/path-taken.ts";
 
 const agent = { type: "agent", prompt: "Go" };
 const graph = graphSchema.parse({

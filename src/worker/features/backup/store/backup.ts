@@ -1,15 +1,27 @@
 import type { Page } from "../../../../api/paging.ts";
 import { brokenLink, type LogHead, type StoredEvent } from "../../../../core/chain.ts";
 import { Problem } from "../../../../core/problem.ts";
-import { takeBounded } from "../../../platform/storage/page.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
+import { takeBounded } from "../../../platform/storage/page.ts";
+import { CreditStore } from "../../ci/store/credits.ts";
+import { RunStore } from "../../runs/store/runs.ts";
 
 /** The event log as a whole: out to a backup or an audit, and back in. */
 export class BackupStore {
+  static readonly calls = {
+    name: "backup",
+    reads: ["events", "head"],
+    updates: ["restore", "finishRestore"],
+  } as const;
+
   readonly #context: RecordContext;
 
   constructor(context: RecordContext) {
     this.#context = context;
+  }
+
+  head(): LogHead {
+    return this.#context.log.head();
   }
 
   events(after: number): Page<StoredEvent> {
@@ -26,7 +38,8 @@ export class BackupStore {
    */
   restore(events: readonly StoredEvent[], items: number): { log: LogHead; isUnderWay: boolean } {
     const { db, log } = this.#context;
-    if (items > 0 && log.head().seq === 0) db.run("INSERT OR IGNORE INTO restoring VALUES (1)");
+    if (items > 0 && log.head().seq === 0)
+      db.run("INSERT OR IGNORE INTO restoring (id) VALUES (1)");
     const isUnderWay = this.#isUnderWay();
     for (const event of events) {
       const held = log.hashAt(event.seq);
@@ -44,10 +57,10 @@ export class BackupStore {
 
   /** Timers and the outbox are not in the log, so a restore ends by making them again. */
   finishRestore(): void {
-    const { db, stores } = this.#context;
+    const { db, store } = this.#context;
     if (!db.run("DELETE FROM restoring")) return;
-    stores.credits.replay();
-    stores.runs.resumeAfterRestore();
+    store(CreditStore).replay();
+    store(RunStore).resumeAfterRestore();
   }
 
   /** Half a log could show a pass without the failure that followed it. */

@@ -3,9 +3,12 @@ import type { Contents, Delivery, Envelope } from "../../../../core/ci/delivery.
 import type { Fact, Push, ReceivedFacts } from "../../../../core/ci/facts.ts";
 import { lastPush } from "../../../../core/ci/pushes.ts";
 import { sha256Hex } from "../../../../core/digest.ts";
-import type { Binding } from "../../../platform/storage/database.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Journal, Logged } from "../../../platform/record/event-log.ts";
+import { HeadStore } from "../../../platform/record/heads.ts";
+import { Outbox } from "../../../platform/record/outbox.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Binding } from "../../../platform/storage/database.ts";
+import { StatusStore } from "./statuses.ts";
 
 interface DeliveryEvents {
   "ci.delivered": Delivery;
@@ -13,6 +16,11 @@ interface DeliveryEvents {
 
 /** The signed deliveries of a repository's webhooks, reduced to their facts. */
 export class DeliveryStore {
+  static readonly calls = {
+    name: "deliveries",
+    writes: ["receive"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<DeliveryEvents>;
 
@@ -25,7 +33,7 @@ export class DeliveryStore {
 
   /** Stores a delivery, with the work that it calls for, and gives its id. */
   receive(envelope: Envelope, contents: Contents, origin: string): number {
-    const { db, stores } = this.#context;
+    const { db, store } = this.#context;
     const actor: Actor = {
       id: envelope.provider,
       name: `${envelope.provider} webhook`,
@@ -39,12 +47,12 @@ export class DeliveryStore {
       ...(earlier ?? contents),
     });
 
-    if (envelope.provider === "github") stores.statuses.reachedAt(origin);
+    if (envelope.provider === "github") store(StatusStore).reachedAt(origin);
 
     const [fact] = facts;
     if (fact?.kind === "push" && !earlier) this.#moveBranch(actor, fact);
     // A repeat too, so that redelivering from the provider's page tries again whatever stalled.
-    if (fact) stores.outbox.add({ kind: "credit", commit: fact.commit });
+    if (fact) store(Outbox).add({ kind: "credit", key: fact.commit });
     return seq;
   }
 
@@ -86,7 +94,7 @@ export class DeliveryStore {
     );
     const last = lastPush([...latest.keys()] as Push[]) as Push;
     if (last.at > push.at) return;
-    this.#context.stores.heads.report(actor, { commit: last.commit, branches: [push.branch] });
+    this.#context.store(HeadStore).report(actor, { commit: last.commit, branches: [push.branch] });
   }
 
   #index({ seq, data }: Logged<Delivery>): void {
@@ -100,7 +108,8 @@ export class DeliveryStore {
     const jobNames = facts.flatMap((job) => (job.kind === "job" ? [job.name] : [])).join("\n");
     const mergedInto = (fact.kind === "pull-request" && fact.mergedInto) || null;
     db.run(
-      "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?)",
+      `INSERT INTO deliveries (seq, digest, commit_id, subject, provider_time, job_names, merged_into)
+       VALUES (?, ?, ?, ?, ?, ?, ?)`,
       seq,
       digestOf(facts),
       fact.commit,
@@ -109,7 +118,10 @@ export class DeliveryStore {
       jobNames,
       mergedInto,
     );
-    db.run("INSERT OR IGNORE INTO uncredited_commits VALUES (?1, ?1)", fact.commit);
+    db.run(
+      "INSERT OR IGNORE INTO uncredited_commits (commit_id, lacks) VALUES (?1, ?1)",
+      fact.commit,
+    );
   }
 }
 

@@ -8,8 +8,12 @@ import {
 } from "../../../../core/ci/explain.ts";
 import type { Fact } from "../../../../core/ci/facts.ts";
 import { type CiRun, groupRuns } from "../../../../core/ci/runs.ts";
-import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import { Outbox } from "../../../platform/record/outbox.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import { CreditStore } from "./credits.ts";
+import { DeliveryStore } from "./deliveries.ts";
 
 type Gates = ReadonlyMap<string, CommitGates>;
 
@@ -18,6 +22,11 @@ type Gates = ReadonlyMap<string, CommitGates>;
  * evidence, because a later delivery can change it: a run's event may show a job to be a fork's.
  */
 export class DeliveryLog {
+  static readonly calls = {
+    name: "deliveryLog",
+    reads: ["page", "explain"],
+  } as const;
+
   readonly #context: RecordContext;
 
   constructor(context: RecordContext) {
@@ -60,18 +69,20 @@ export class DeliveryLog {
   }
 
   #explainFact(fact: Fact, gates: Gates, runs: Map<string, CiRun>): Explanation {
-    const { stores } = this.#context;
+    const { store } = this.#context;
     if (fact.kind === "push" || fact.kind === "pull-request") {
-      return explainChange(fact, stores.settings.get().default_branch);
+      return explainChange(fact, store(SettingStore).get().default_branch);
     }
     const key = `${fact.commit} ${fact.source} ${fact.run}`;
-    const run = runs.get(key) ?? (groupRuns(stores.deliveries.ofRun(fact))[0] as CiRun);
+    const run = runs.get(key) ?? (groupRuns(store(DeliveryStore).ofRun(fact))[0] as CiRun);
     runs.set(key, run);
 
-    if (stores.credits.isCredited(fact.commit)) {
+    if (store(CreditStore).isCredited(fact.commit)) {
       return explainReport(fact, gates.get(fact.commit) ?? "unavailable", run);
     }
-    const error = stores.outbox.errorOf(fact.commit);
+    const error =
+      store(Outbox).errorOf({ kind: "credit", key: fact.commit }) ??
+      store(Outbox).errorOf({ kind: "fetch", key: fact.commit });
     return error ? explainStall(error) : explainReport(fact, "unavailable", run);
   }
 }

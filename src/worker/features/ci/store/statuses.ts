@@ -1,15 +1,24 @@
 import type { CommitStatus } from "../../../../core/ci/commit-status.ts";
 import { MAX_REFRESHED_STATUSES } from "../../../../core/ci/limits.ts";
 import { FORGE_TOKEN } from "../../../platform/forge/open.ts";
+import type { HeadEvents } from "../../../platform/record/heads.ts";
+import { HeadStore } from "../../../platform/record/heads.ts";
+import { Outbox } from "../../../platform/record/outbox.ts";
+import { SecretStore } from "../../../platform/record/secrets.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { ApprovalEvents } from "../../gates/store/approvals.ts";
 import type { GateRunEvents } from "../../gates/store/run-projection.ts";
-import type { HeadEvents } from "../../../platform/record/heads.ts";
 
 type VerdictEvents = GateRunEvents & ApprovalEvents & HeadEvents;
 
 /** Which commit statuses are due, and what the forge was last told. */
 export class StatusStore {
+  static readonly calls = {
+    name: "statuses",
+    updates: ["begin", "posted"],
+  } as const;
+
   readonly #context: RecordContext;
 
   constructor(context: RecordContext) {
@@ -21,24 +30,24 @@ export class StatusStore {
       "gate.waived": ({ data }) => this.refresh(data.commit),
       "commit.stood_in": ({ data }) => this.refresh(data.commit),
       "commit.pushed": ({ data }) =>
-        data.commit === context.stores.heads.trustedTip() && this.#refreshRecent(),
+        data.commit === context.store(HeadStore).trustedTip() && this.#refreshRecent(),
     });
   }
 
   hasForge(): boolean {
-    return this.#context.stores.secrets.sealed(FORGE_TOKEN) !== undefined;
+    return this.#context.store(SecretStore).sealed(FORGE_TOKEN) !== undefined;
   }
 
   refresh(...commits: string[]): void {
-    const { stores } = this.#context;
-    if (!this.hasForge() || !stores.settings.get().forge.post_status) return;
-    for (const commit of commits) stores.outbox.add({ kind: "status", commit });
+    const { store } = this.#context;
+    if (!this.hasForge() || !store(SettingStore).get().forge.post_status) return;
+    for (const commit of commits) store(Outbox).add({ kind: "status", key: commit });
   }
 
   /** Remembers the URL at which the forge reaches the service, for statuses to link to. */
   reachedAt(origin: string): void {
     this.#context.db.run(
-      `INSERT INTO delivery_origin VALUES (1, ?1)
+      `INSERT INTO delivery_origin (id, origin) VALUES (1, ?1)
        ON CONFLICT DO UPDATE SET origin = ?1 WHERE origin <> ?1`,
       origin,
     );
@@ -49,13 +58,13 @@ export class StatusStore {
    * shows, since a post whose answer is lost may or may not have been taken.
    */
   begin(commit: string, { state, description }: CommitStatus): { serviceUrl?: string } | undefined {
-    const { db, stores } = this.#context;
+    const { db, store } = this.#context;
     const same =
       "SELECT 1 FROM posted_statuses WHERE commit_id = ? AND state = ? AND description = ?";
     if (db.first(same, commit, state, description)) return undefined;
     db.run("INSERT OR REPLACE INTO posted_statuses (commit_id) VALUES (?)", commit);
     const reached = db.first<{ origin: string }>("SELECT origin FROM delivery_origin");
-    return { serviceUrl: stores.settings.get().forge.service_url ?? reached?.origin };
+    return { serviceUrl: store(SettingStore).get().forge.service_url ?? reached?.origin };
   }
 
   posted(commit: string, { state, description }: CommitStatus): void {

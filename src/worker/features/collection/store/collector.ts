@@ -1,9 +1,13 @@
 import { RETENTION_DAYS } from "../../../../core/limits.ts";
+import { HeadStore } from "../../../platform/record/heads.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Timer } from "../../../platform/record/timers.ts";
 import { openRepo } from "../../../platform/repo.ts";
 import { takeBounded } from "../../../platform/storage/page.ts";
 import { deleteUnder } from "../../../platform/storage/r2.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
-import type { Timer } from "../../../platform/record/timers.ts";
+import { RunStore } from "../../runs/store/runs.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
+import { collectionQueries } from "../git-queries.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const INTERVAL_MS = 7 * DAY_MS;
@@ -68,28 +72,34 @@ export class Collector {
       for (const folder of ["transcripts", "checkpoints"]) {
         await deleteUnder(env.RUN_DATA, `${repo.id}/${id}/${folder}/`, keeps);
       }
-      db.run("INSERT OR IGNORE INTO collected_runs VALUES (?)", id);
+      db.run("INSERT OR IGNORE INTO collected_runs (id) VALUES (?)", id);
     }
     return runs.length > 0;
   }
 
   async #collectObjects(cutoff: Date): Promise<boolean> {
-    const { db, env, log, repo, stores } = this.#context;
-    const tip = stores.heads.trustedTip();
+    const { db, env, log, repo, store } = this.#context;
+    const tip = store(HeadStore).trustedTip();
     const readTo = db.first<{ read_to: number }>("SELECT read_to FROM collection")?.read_to;
     const start = readTo ?? this.#lastEventBefore(cutoff);
     // Each step reads on to the log's end, so that what was used a moment ago is marked too.
     const { rows: events, more } = takeBounded(log.after(start), ({ data }) => data.length);
     const naming = [...events.map(({ data }) => data), ...(more ? [] : this.#stillInUse())];
 
-    const isDone = await openRepo(env, repo).objects.collectObjects({
-      isFirst: readTo === undefined,
-      roots: [...new Set(naming.join(" ").match(/\b[0-9a-f]{40}\b/g))],
-      branches: tip && !more ? { tip, heads: stores.tasks.activeObjects() } : undefined,
-      storedBefore: more ? undefined : cutoff.getTime(),
-    });
+    const isDone = await openRepo(env, repo)
+      .git(collectionQueries)
+      .collectObjects({
+        isFirst: readTo === undefined,
+        roots: [...new Set(naming.join(" ").match(/\b[0-9a-f]{40}\b/g))],
+        branches: tip && !more ? { tip, heads: store(TaskStore).activeObjects() } : undefined,
+        storedBefore: more ? undefined : cutoff.getTime(),
+      });
     if (isDone) db.run("DELETE FROM collection");
-    else db.run("INSERT OR REPLACE INTO collection VALUES (1, ?)", events.at(-1)?.seq ?? start);
+    else
+      db.run(
+        "INSERT OR REPLACE INTO collection (id, read_to) VALUES (1, ?)",
+        events.at(-1)?.seq ?? start,
+      );
     return isDone;
   }
 
@@ -100,7 +110,11 @@ export class Collector {
 
   /** Text that names what stays however old it is. */
   #stillInUse(): string[] {
-    const { heads, tasks, runs } = this.#context.stores;
-    return [heads.trustedTip() ?? "", ...tasks.activeObjects(), ...runs.activeCommits()];
+    const { store } = this.#context;
+    return [
+      store(HeadStore).trustedTip() ?? "",
+      ...store(TaskStore).activeObjects(),
+      ...store(RunStore).activeCommits(),
+    ];
   }
 }

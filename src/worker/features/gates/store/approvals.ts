@@ -1,10 +1,10 @@
 import type { Page } from "../../../../api/paging.ts";
 import type { Actor } from "../../../../core/actor.ts";
 import type { Approval } from "../../../../core/gates/history.ts";
+import type { Journal, Logged } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
-import type { Journal, Logged } from "../../../platform/record/event-log.ts";
 
 type OfKind<Kind> = Extract<Approval, { kind: Kind }>;
 type Given<Kind> = Omit<OfKind<Kind>, "by" | "at">;
@@ -16,13 +16,24 @@ export interface ApprovalEvents {
 
 /** What maintainers have let through: changed models, and single gates at single commits. */
 export class ApprovalStore {
+  static readonly calls = {
+    name: "approvals",
+    reads: ["list"],
+    writes: ["approve", "waive"],
+  } as const;
+
   readonly #db: Database;
   readonly #journal: Journal<ApprovalEvents>;
 
   constructor({ db, log }: RecordContext) {
     function insert(subject: string, event: Logged<Given<"model"> | Given<"waiver">>): void {
       const document = JSON.stringify(signed(event));
-      db.run("INSERT INTO approvals VALUES (?, ?, ?)", event.seq, subject, document);
+      db.run(
+        "INSERT INTO approvals (seq, subject, document) VALUES (?, ?, ?)",
+        event.seq,
+        subject,
+        document,
+      );
     }
     this.#db = db;
     this.#journal = log.journal<ApprovalEvents>({

@@ -2,11 +2,20 @@ import type { StandIns } from "../../../../core/gates/stand-in.ts";
 import type { Task } from "../../../../core/gates/task.ts";
 import type { Facts } from "../../../../core/gates/verdict.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
+import { HeadStore } from "../../../platform/record/heads.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
+import { ForgeFacts } from "../../ci/store/forge-facts.ts";
+import { ResearchStore } from "../../research/store/research.ts";
+import { RunStore } from "../../runs/store/runs.ts";
+import { ObligationRunStore } from "../../tasks/store/obligation-runs.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
+import { ApprovalStore } from "./approvals.ts";
 import { type GateAt, gatherEvidence } from "./evidence.ts";
+import { GateRunStore } from "./gate-runs.ts";
 
 /** What the record knows before any git object is read. */
-export interface Bearings {
+export interface TaskContext {
   tip?: string;
   defaultBranch: string;
   task?: Task;
@@ -27,38 +36,47 @@ export interface FactQuery {
 
 /** Reads all that a verdict needs from the other stores, in two calls and not a dozen. */
 export class FactStore {
+  static readonly calls = {
+    name: "gateFacts",
+    reads: ["taskContext", "gather"],
+  } as const;
+
   readonly #context: RecordContext;
 
   constructor(context: RecordContext) {
     this.#context = context;
   }
 
-  bearings({ task: id, head }: { task?: string; head?: string }): Bearings {
-    const { heads, settings, tasks, gateRuns } = this.#context.stores;
+  taskContext({ task: id, head }: { task?: string; head?: string }): TaskContext {
+    const { store } = this.#context;
+    const tasks = store(TaskStore);
     const task = id === undefined ? undefined : tasks.get(id);
     const snapshot = task && tasks.snapshot(task.id);
     return {
-      tip: heads.trustedTip() ?? undefined,
-      defaultBranch: settings.get().default_branch,
+      tip: store(HeadStore).trustedTip() ?? undefined,
+      defaultBranch: store(SettingStore).get().default_branch,
       task,
       snapshot,
-      standIns: gateRuns.standIns(head ?? snapshot?.head ?? ""),
+      standIns: store(GateRunStore).standIns(head ?? snapshot?.head ?? ""),
     };
   }
 
   gather({ task, commit = "", definitions = "", ...query }: FactQuery): Facts {
-    const { db, stores } = this.#context;
-    const { pushed, merged } = stores.forgeFacts.of(commit);
+    const { db, store } = this.#context;
+    const { pushed, merged } = store(ForgeFacts).of(commit);
     return {
       task,
       evidence: gatherEvidence(db, query.gates, query.standIn, task),
-      approvals: stores.approvals.ofDefinitions(definitions),
-      waivers: stores.approvals.waiversAt(commit),
-      runs: task ? stores.obligationRuns.of(task.id, query.obligations) : new Map(),
-      research: task && stores.research.outcome(task.id),
-      review: task && stores.runs.reviewOutcome(task.id),
+      approvals: store(ApprovalStore).ofDefinitions(definitions),
+      waivers: store(ApprovalStore).waiversAt(commit),
+      runs: task ? store(ObligationRunStore).of(task.id, query.obligations) : new Map(),
+      checks: {
+        research: task && store(ResearchStore).outcome(task.id),
+        review: task && store(RunStore).reviewOutcome(task.id),
+      },
       reported: {
-        pushed: pushed || stores.heads.isReported(commit) || stores.gateRuns.ranInCi(commit),
+        pushed:
+          pushed || store(HeadStore).isReported(commit) || store(GateRunStore).ranInCi(commit),
         merged,
       },
     };

@@ -1,8 +1,8 @@
 import { Cache } from "../../../../core/cache.ts";
 import type { Filtered, FolderMemo } from "../../../../core/gates/input-trees.ts";
 import { MIB } from "../../../../core/limits.ts";
-import type { Database } from "../../../platform/storage/database.ts";
 import type { StoredObjects } from "../../../platform/object-store/stored-objects.ts";
+import type { Database } from "../../../platform/storage/database.ts";
 
 /** Measured as the length of the rows, which is about half of what they take in memory. */
 const HELD_BYTES = 4 * MIB;
@@ -34,7 +34,7 @@ class StoredFolders implements FolderMemo {
 
   set(key: string, folder: Filtered): void {
     const row = JSON.stringify(folder);
-    this.#db.run("INSERT OR REPLACE INTO filtered_folders VALUES (?, ?)", key, row);
+    this.#db.run("INSERT OR REPLACE INTO filtered_folders (key, folder) VALUES (?, ?)", key, row);
     this.#held.set(key, folder, row.length);
   }
 }

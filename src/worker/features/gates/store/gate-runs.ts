@@ -5,15 +5,16 @@ import type { GateRun } from "../../../../core/gates/run.ts";
 import { MAX_RECENT_STAND_INS, type StandIns } from "../../../../core/gates/stand-in.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { Journal } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
-import type { Journal } from "../../../platform/record/event-log.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
 import {
   type GateRunEvents,
-  type NewRun,
+  gateRunProjection,
+  type NewGateRun,
   RUNS_PER_EVENT,
-  runProjection,
 } from "./run-projection.ts";
 
 interface RunRow {
@@ -24,6 +25,13 @@ interface RunRow {
 
 /** Every run of every gate, whoever reported it. */
 export class GateRunStore {
+  static readonly calls = {
+    name: "gateRuns",
+    reads: ["get", "list", "totals"],
+    writes: ["record"],
+    updates: ["standIn"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #db: Database;
   readonly #journal: Journal<GateRunEvents>;
@@ -31,12 +39,12 @@ export class GateRunStore {
   constructor(context: RecordContext) {
     this.#context = context;
     this.#db = context.db;
-    this.#journal = context.log.journal(runProjection(context.db));
+    this.#journal = context.log.journal(gateRunProjection(context.db));
   }
 
   /** `snapshot` is the working copy as the run left it. */
-  record(actor: Actor, run: NewRun, snapshot?: Snapshot, output?: string): GateRun {
-    if (run.task_id) this.#context.stores.tasks.follow(actor, run.task_id, snapshot);
+  record(actor: Actor, run: NewGateRun, snapshot?: Snapshot, output?: string): GateRun {
+    if (run.task_id) this.#context.store(TaskStore).follow(actor, run.task_id, snapshot);
     const commit = (run.trust === "ci" && this.#creditedFor(run.commit)) || run.commit;
     const { seq } = this.#journal.append("gate.ran", actor, { ...run, commit }, output);
     // The caller has the output already, and what a write answers cannot be erased.

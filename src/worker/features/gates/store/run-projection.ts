@@ -1,11 +1,11 @@
 import type { CiOutcome, GateRun } from "../../../../core/gates/run.ts";
-import type { Database } from "../../../platform/storage/database.ts";
 import type { Logged, Projection } from "../../../platform/record/event-log.ts";
+import type { Database } from "../../../platform/storage/database.ts";
 
 /** More than a model has gates, so that each run of one event has a `seq` of its own. */
 export const RUNS_PER_EVENT = 1000;
 
-export type NewRun = Pick<
+export type NewGateRun = Pick<
   GateRun,
   | "gate"
   | "inputs_hash"
@@ -22,13 +22,13 @@ export type NewRun = Pick<
 };
 
 export interface GateRunEvents {
-  "gate.ran": NewRun;
+  "gate.ran": NewGateRun;
   /** Only what differs from the commit's last report. */
   "gate.reported": { commit: string; tree: string; outcomes: CiOutcome[]; withdrawn: string[] };
   "commit.stood_in": { commit: string; merge: string };
 }
 
-export function runProjection(db: Database): Projection<GateRunEvents> {
+export function gateRunProjection(db: Database): Projection<GateRunEvents> {
   return {
     "gate.ran": ({ seq, at, actor, data: { commit = "", ...data } }) => {
       const id = String(seq * RUNS_PER_EVENT);
@@ -42,7 +42,12 @@ export function runProjection(db: Database): Projection<GateRunEvents> {
       for (const [place, outcome] of outcomes.entries()) insertOutcome(db, event, outcome, place);
     },
     "commit.stood_in": ({ seq, data: { commit, merge } }) => {
-      db.run("INSERT OR REPLACE INTO stand_ins VALUES (?, ?, ?)", merge, commit, seq);
+      db.run(
+        "INSERT OR REPLACE INTO stand_ins (merge_id, commit_id, seq) VALUES (?, ?, ?)",
+        merge,
+        commit,
+        seq,
+      );
     },
   };
 }
@@ -69,7 +74,8 @@ function insertOutcome(
   const awaited = outcome.status === "awaiting" ? outcome.reason : null;
   const runSeq = awaited === null ? seq * RUNS_PER_EVENT + place : null;
   db.run(
-    "INSERT INTO ci_outcomes VALUES (?, ?, ?, ?, ?, ?, ?)",
+    `INSERT INTO ci_outcomes (commit_id, gate, inputs_hash, at, run_seq, awaited, document)
+       VALUES (?, ?, ?, ?, ?, ?, ?)`,
     commit,
     gate,
     inputs_hash,
@@ -110,7 +116,8 @@ function insertRun(db: Database, run: GateRun, receivedAt: string): void {
   const turnsFlaky = !hasSeen(passed) && hasSeen(1 - passed);
 
   db.run(
-    "INSERT INTO gate_runs VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
+    `INSERT INTO gate_runs (seq, gate, inputs_hash, passed, trust, replaced, recorded_at, received_at, head, branch, task_id, document)
+       VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)`,
     Number(run.id),
     run.gate,
     run.inputs_hash,

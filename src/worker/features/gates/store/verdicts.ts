@@ -2,9 +2,10 @@ import type { Page } from "../../../../api/paging.ts";
 import type { Actor } from "../../../../core/actor.ts";
 import type { PastVerdict, VerdictSummary } from "../../../../core/gates/history.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
-import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
 
 interface VerdictEvents {
   "verdict.given": VerdictSummary;
@@ -20,6 +21,12 @@ interface VerdictRow {
 
 /** The verdicts that were given, for people to look back on. No later verdict reads them. */
 export class VerdictStore {
+  static readonly calls = {
+    name: "verdicts",
+    reads: ["list"],
+    updates: ["record"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<VerdictEvents>;
 
@@ -29,7 +36,7 @@ export class VerdictStore {
     this.#journal = log.journal<VerdictEvents>({
       "verdict.given": ({ seq, at, actor, data }) => {
         db.run(
-          "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)",
+          "INSERT INTO verdicts (seq, subject, at, asker, summary) VALUES (?, ?, ?, ?, ?)",
           seq,
           subjectOf(data),
           at,
@@ -49,8 +56,8 @@ export class VerdictStore {
 
   /** Asking again and getting the same answer adds nothing to the log. */
   record(actor: Actor, summary: VerdictSummary, snapshot: Snapshot | undefined): void {
-    const { db, stores } = this.#context;
-    if (summary.task_id) stores.tasks.follow(actor, summary.task_id, snapshot);
+    const { db, store } = this.#context;
+    if (summary.task_id) store(TaskStore).follow(actor, summary.task_id, snapshot);
     const last = db.first<{ summary: string }>(
       "SELECT summary FROM verdicts WHERE subject = ? ORDER BY seq DESC LIMIT 1",
       subjectOf(summary),

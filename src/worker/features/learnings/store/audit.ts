@@ -2,20 +2,27 @@ import type { Audit, Counts } from "../../../../core/learnings/audit.ts";
 import { type Claim, findContradictions } from "../../../../core/learnings/contradictions.ts";
 import { type Readable, STATUSES, type Status } from "../../../../core/learnings/learning.ts";
 import { KINDS, type Kind } from "../../../../core/learnings/row.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
-import type { Batch, LearningRows } from "./rows.ts";
+import type { Batch } from "./rows.ts";
+import { LearningRows } from "./rows.ts";
 import { scopesOf } from "./scopes.ts";
 
 const IDS_PER_SCOPE = 20;
 
 /** What `stats` and `audit` read. */
 export class AuditStore {
+  static readonly calls = {
+    name: "ledgerAudit",
+    reads: ["counts", "contradictions", "citedAfter", "scopes", "rowsIn"],
+  } as const;
+
   readonly #db: Database;
   readonly #rows: LearningRows;
 
-  constructor(db: Database, rows: LearningRows) {
+  constructor({ db, store }: RecordContext) {
     this.#db = db;
-    this.#rows = rows;
+    this.#rows = store(LearningRows);
   }
 
   counts(): Counts {

@@ -11,10 +11,17 @@ import type {
   Status,
 } from "../../../../core/learnings/learning.ts";
 import { newRow, type Row } from "../../../../core/learnings/row.ts";
-import { type Change, isDue, isLive, statusWhenLive } from "../../../../core/learnings/transitions.ts";
+import {
+  type Change,
+  isDue,
+  isLive,
+  statusWhenLive,
+} from "../../../../core/learnings/transitions.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { LearningEvents } from "./projection.ts";
-import { type LearningRows, type Text, witnessOf } from "./rows.ts";
+import { learningProjection } from "./projection.ts";
+import { LearningRows, type Text, witnessOf } from "./rows.ts";
 
 export interface VerifiedLearning extends Omit<NewLearning, "citations"> {
   citations: HeldCitation[];
@@ -29,14 +36,19 @@ const EVENT_OF = {
 
 /** Its answers hold ids and counts only: an idempotency record keeps them past a redaction. */
 export class LedgerStore {
+  static readonly calls = {
+    name: "ledger",
+    writes: ["add", "change", "import"],
+  } as const;
+
   readonly #journal: Journal<LearningEvents>;
   readonly #rows: LearningRows;
   readonly #slug: string;
 
-  constructor(journal: Journal<LearningEvents>, rows: LearningRows, slug: string) {
-    this.#journal = journal;
-    this.#rows = rows;
-    this.#slug = slug;
+  constructor(context: RecordContext) {
+    this.#journal = context.log.journal(learningProjection(context));
+    this.#rows = context.store(LearningRows);
+    this.#slug = context.repo.slug;
   }
 
   add(actor: Actor, { citations, supersedes, ...fields }: VerifiedLearning): Addition {

@@ -4,10 +4,11 @@ import { standingOf } from "../../../../core/learnings/rank.ts";
 import { confidenceOf, type Kind, timeOf } from "../../../../core/learnings/row.ts";
 import { canonicalScope, scopeBase } from "../../../../core/learnings/scope.ts";
 import { statusWhenLive } from "../../../../core/learnings/transitions.ts";
-import type { Binding, Database } from "../../../platform/storage/database.ts";
-import type { EventLog, Logged, Projection } from "../../../platform/record/event-log.ts";
-import { type LearningRows, type Text, witnessOf } from "./rows.ts";
-import type { TermIndex } from "./term-index.ts";
+import type { Logged, Projection } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import type { Binding } from "../../../platform/storage/database.ts";
+import { LearningRows, type Text, witnessOf } from "./rows.ts";
+import { TermIndex } from "./term-index.ts";
 
 /** Nothing that a writer typed is in an event's data. Each comment names the erasable part. */
 export interface LearningEvents {
@@ -26,12 +27,10 @@ export interface LearningEvents {
 
 type Change = Logged<{ id: string }>;
 
-export function learningProjection(
-  db: Database,
-  log: EventLog,
-  rows: LearningRows,
-  index: TermIndex,
-): Projection<LearningEvents> {
+export function learningProjection({ db, log, store }: RecordContext): Projection<LearningEvents> {
+  const rows = store(LearningRows);
+  const index = store(TermIndex);
+
   function add({ seq, actor, data, erasable }: Logged<LearningEvents["learning.added"]>): void {
     const approved = isMaintainer(actor);
     const columns = {
@@ -50,7 +49,7 @@ export function learningProjection(
 
   function change({ seq, data }: Change, assignments: string, ...values: Binding[]): void {
     db.run(`UPDATE learnings SET ${assignments} WHERE id = ?`, ...values, data.id);
-    db.run("INSERT INTO learning_history VALUES (?, ?)", data.id, seq);
+    db.run("INSERT INTO learning_history (id, seq) VALUES (?, ?)", data.id, seq);
   }
 
   function confirm(event: Change): void {
@@ -60,7 +59,7 @@ export function learningProjection(
     const witnesses = [witnessOf.author(event.actor.id)];
     if (event.erasable) witnesses.push(witnessOf.task(event.erasable));
     for (const witness of witnesses) {
-      db.run("INSERT OR IGNORE INTO learning_witnesses VALUES (?, ?)", id, witness);
+      db.run("INSERT OR IGNORE INTO learning_witnesses (id, witness) VALUES (?, ?)", id, witness);
     }
   }
 

@@ -10,22 +10,28 @@ import { MAX_HISTORY_ENTRIES } from "../../../../core/learnings/limits.ts";
 import { searchQueryOf } from "../../../../core/learnings/relevance.ts";
 import { canonicalScope } from "../../../../core/learnings/scope.ts";
 import { WorkArea } from "../../../../core/learnings/work-area.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
 import { allOf, type Condition, inScopes } from "./conditions.ts";
-import type { LearningRows } from "./rows.ts";
+import { LearningRows } from "./rows.ts";
 import { scopesOf } from "./scopes.ts";
-import type { TermIndex } from "./term-index.ts";
+import { TermIndex } from "./term-index.ts";
 
 export class LearningStore {
+  static readonly calls = {
+    name: "learnings",
+    reads: ["get", "list", "exportAfter"],
+  } as const;
+
   readonly #db: Database;
   readonly #rows: LearningRows;
   readonly #index: TermIndex;
 
-  constructor(db: Database, rows: LearningRows, index: TermIndex) {
+  constructor({ db, store }: RecordContext) {
     this.#db = db;
-    this.#rows = rows;
-    this.#index = index;
+    this.#rows = store(LearningRows);
+    this.#index = store(TermIndex);
   }
 
   /** Newest first; with `q`, the rows that hold most of its rare words first. */

@@ -6,11 +6,12 @@ import { GLOBAL } from "../../../../core/learnings/scope.ts";
 import { type Finding, type Screening, screen } from "../../../../core/learnings/screen.ts";
 import { mostSimilar } from "../../../../core/learnings/similar.ts";
 import { WorkArea } from "../../../../core/learnings/work-area.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { allOf, type Condition, inScopes } from "./conditions.ts";
-import type { LearningRows } from "./rows.ts";
+import { LearningRows } from "./rows.ts";
 import { type ScopeCount, scopesOf } from "./scopes.ts";
-import type { TermIndex } from "./term-index.ts";
+import { TermIndex } from "./term-index.ts";
 
 export interface Shortlist {
   /** Best first. */
@@ -29,14 +30,19 @@ const SIMILAR_CANDIDATES = 10;
 const SCREEN_CANDIDATES = 30;
 
 export class RecallStore {
+  static readonly calls = {
+    name: "recall",
+    reads: ["shortlist", "similar", "screen"],
+  } as const;
+
   readonly #db: Database;
   readonly #rows: LearningRows;
   readonly #index: TermIndex;
 
-  constructor(db: Database, rows: LearningRows, index: TermIndex) {
+  constructor({ db, store }: RecordContext) {
     this.#db = db;
-    this.#rows = rows;
-    this.#index = index;
+    this.#rows = store(LearningRows);
+    this.#index = store(TermIndex);
   }
 
   /** The rows that could make a brief: about `depth` for each reason that a row can rank high. */

@@ -1,6 +1,12 @@
-import type { HeldCitation, Learning, Readable, Status } from "../../../../core/learnings/learning.ts";
+import type {
+  HeldCitation,
+  Learning,
+  Readable,
+  Status,
+} from "../../../../core/learnings/learning.ts";
 import type { Row } from "../../../../core/learnings/row.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Binding, Database } from "../../../platform/storage/database.ts";
 
 /** The erasable part of the event that added a row. */
@@ -37,7 +43,7 @@ const SELECT = `SELECT number, id, status, approved, confirmations, superseded_b
 export class LearningRows {
   readonly #db: Database;
 
-  constructor(db: Database) {
+  constructor({ db }: RecordContext) {
     this.#db = db;
   }
 

@@ -1,9 +1,10 @@
 import { type Matches, matchRows, type Query } from "../../../../core/learnings/relevance.ts";
 import type { Row } from "../../../../core/learnings/row.ts";
 import { termsOf } from "../../../../core/learnings/terms.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import type { Condition } from "./conditions.ts";
-import type { LearningRows } from "./rows.ts";
+import { LearningRows } from "./rows.ts";
 
 /** FTS5 writes a segment for each transaction, so rows go in by batches, or before a search. */
 const BATCH_ROWS = 128;
@@ -23,9 +24,9 @@ export class TermIndex {
   readonly #rows: LearningRows;
   #additions = 0;
 
-  constructor(db: Database, rows: LearningRows) {
+  constructor({ db, store }: RecordContext) {
     this.#db = db;
-    this.#rows = rows;
+    this.#rows = store(LearningRows);
   }
 
   noteAddition(): void {

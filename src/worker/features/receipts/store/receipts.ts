@@ -2,8 +2,9 @@ import { SERVICE } from "../../../../core/actor.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { Envelope } from "../../../../core/receipts/dsse.ts";
 import { type Statement, statementOf } from "../../../../core/receipts/statement.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
 
 interface ReceiptEvents {
   "receipt.issued": { task_id: string; envelope: Envelope };
@@ -11,6 +12,12 @@ interface ReceiptEvents {
 
 /** A receipt is logged, so that it reads the same after a key's rotation or a restore. */
 export class ReceiptStore {
+  static readonly calls = {
+    name: "receipts",
+    reads: ["prepare"],
+    updates: ["keep"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<ReceiptEvents>;
 
@@ -19,7 +26,7 @@ export class ReceiptStore {
     this.#journal = context.log.journal<ReceiptEvents>({
       "receipt.issued": ({ data }) => {
         context.db.run(
-          "INSERT INTO receipts VALUES (?, ?)",
+          "INSERT INTO receipts (task_id, envelope) VALUES (?, ?)",
           data.task_id,
           JSON.stringify(data.envelope),
         );
@@ -32,8 +39,8 @@ export class ReceiptStore {
     const envelope = this.#find(taskId);
     if (envelope) return { envelope };
 
-    const { stores, log, repo } = this.#context;
-    const finished = stores.tasks.finished(taskId);
+    const { store, log, repo } = this.#context;
+    const finished = store(TaskStore).finished(taskId);
     if (!finished) {
       throw Problem.conflict(
         "task-unfinished",

@@ -18,10 +18,12 @@ import {
 } from "../../../../core/research/task-research.ts";
 import { originOf, type TaskSources } from "../../../../core/research/task-sources.ts";
 import type { Verdict } from "../../../../core/research/verdict.ts";
-import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
+import { AttachmentStore } from "../../../platform/record/attachments.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
-import { Documents } from "../../../platform/record/attachments.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
 import {
   eachSpent,
   findResearch,
@@ -33,20 +35,24 @@ import {
 
 /** Each task's frozen sources, its attempts, and the answers that people gave. */
 export class ResearchStore {
+  static readonly calls = {
+    name: "research",
+    reads: ["get", "frozen", "asking", "outcome"],
+    writes: ["register", "record", "answer"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<ResearchEvents>;
-  readonly #documents: Documents;
 
   constructor(context: RecordContext) {
     this.#context = context;
     this.#journal = context.log.journal(researchProjection(context));
-    this.#documents = new Documents(context.log);
   }
 
   /** Sources are frozen, except that ci or a maintainer can replace what an agent registered. */
   register(actor: Actor, task: string, sources: TaskSources): TaskResearch {
-    const { stores } = this.#context;
-    stores.tasks.open(task);
+    const { store } = this.#context;
+    store(TaskStore).open(task);
     const row = findResearch(this.#context, task);
     if (row && JSON.stringify(this.#sources(row)) === JSON.stringify(sources)) {
       return this.get(task);
@@ -55,13 +61,13 @@ export class ResearchStore {
       const detail = "This task's sources are frozen. A maintainer can add an answer to them.";
       throw Problem.conflict("sources-frozen", detail);
     }
-    if (sources.origin === "caller" && stores.settings.get().research.refuse_caller) {
+    if (sources.origin === "caller" && store(SettingStore).get().research.refuse_caller) {
       throw Problem.forbidden(
         "caller-refused",
         "This repository takes no gaps from an agent. Name an issue, or have ci or a maintainer register them.",
       );
     }
-    const parts = this.#documents.put(actor, sources);
+    const parts = this.#attach(actor, sources);
     const origin = originOf(actor);
     const standing = standingAtStart(sources);
     this.#journal.append("research.registered", actor, { task, origin, standing, parts });
@@ -74,32 +80,32 @@ export class ResearchStore {
     const sources = this.#sources(row);
     // Answers come first, so that no registered entry can pose as one.
     const entries = [...listAnswers(this.#context, task), ...sources.entries];
-    const commit = this.#context.stores.tasks.get(task).head ?? null;
+    const commit = this.#context.store(TaskStore).get(task).head ?? null;
     return { sources: { ...sources, entries }, commit, registration: row.registration };
   }
 
   /** Records an attempt. Once they are spent, it gives the last one's verdict again instead. */
   record(actor: Actor, task: string, registration: number, attempt: Attempt): Verdict {
-    this.#context.stores.tasks.open(task);
+    this.#context.store(TaskStore).open(task);
     const row = this.#row(task);
     if (row.registration !== registration) {
       const detail = "The task's sources were replaced while this was being judged. Submit again.";
       throw Problem.conflict("sources-replaced", detail);
     }
     if (row.latest && row.spent >= MAX_ATTEMPTS) {
-      return this.#documents.get<Attempt>(row.latest).verdict;
+      return this.#document<Attempt>(row.latest).verdict;
     }
 
     const standing = standingAfter(attempt.verdict);
     const spent = row.spent + (standing.state === "refused" ? 1 : 0);
     const verdict = withAttempts(attempt.verdict, spent, this.#sources(row).gaps);
-    const parts = this.#documents.put(actor, { ...attempt, verdict });
+    const parts = this.#attach(actor, { ...attempt, verdict });
     this.#journal.append("research.judged", actor, { task, standing, spent, parts });
     return verdict;
   }
 
   answer(actor: Actor, task: string, { gap, answer }: { gap?: string; answer: string }): Entry {
-    this.#context.stores.tasks.open(task);
+    this.#context.store(TaskStore).open(task);
     const { gaps } = this.#sources(this.#row(task));
     if (gap !== undefined && !gaps.some(({ id }) => id === gap)) {
       const detail = "The task has no such gap. `proofhouse research gaps` lists them.";
@@ -113,18 +119,18 @@ export class ResearchStore {
     const { spent, latest } = this.#row(task);
     return describeResearch(
       this.frozen(task).sources,
-      { spent, latest: latest && this.#documents.get<Attempt>(latest) },
-      this.#context.stores.settings.get().research.requirement_paths,
+      { spent, latest: latest && this.#document<Attempt>(latest) },
+      this.#context.store(SettingStore).get().research.requirement_paths,
     );
   }
 
   asking({ cursor, limit }: PageRequest): Page<Asking> {
     const rows = Iterator.from(eachSpent(this.#context, seqBefore(cursor)))
-      .filter(({ task }) => this.#context.stores.tasks.get(task).finished_at === undefined)
+      .filter(({ task }) => this.#context.store(TaskStore).get(task).finished_at === undefined)
       .take(limit + 1);
     return toPage([...rows], limit, ({ task, latest }) => ({
       task_id: task,
-      questions: this.#documents.get<Attempt>(JSON.parse(latest)).verdict.questions ?? [],
+      questions: this.#document<Attempt>(JSON.parse(latest)).verdict.questions ?? [],
     }));
   }
 
@@ -132,19 +138,27 @@ export class ResearchStore {
   outcome(task: string): CheckOutcome | undefined {
     const row = findResearch(this.#context, task);
     if (!row) return undefined;
-    const { refuse_caller } = this.#context.stores.settings.get().research;
+    const { refuse_caller } = this.#context.store(SettingStore).get().research;
     return outcomeOf(row.standing, row.spent, refuse_caller);
   }
 
   #row(task: string): ResearchRow {
     const row = findResearch(this.#context, task);
     if (row) return row;
-    this.#context.stores.tasks.get(task);
+    this.#context.store(TaskStore).get(task);
     const detail = "This task has no sources. Register them with `proofhouse research sources`.";
     throw Problem.conflict("sources-missing", detail);
   }
 
+  #attach(actor: Actor, document: unknown): number[] {
+    return this.#context.store(AttachmentStore).addText(actor, JSON.stringify(document));
+  }
+
+  #document<Document>(parts: readonly number[]): Document {
+    return JSON.parse(this.#context.store(AttachmentStore).text(parts) as string);
+  }
+
   #sources(row: ResearchRow): TaskSources {
-    return this.#documents.get(row.sources);
+    return this.#document(row.sources);
   }
 }

@@ -2,8 +2,8 @@ import type { Standing } from "../../../../core/research/attempts.ts";
 import type { Entry } from "../../../../core/research/context.ts";
 import { MAX_ATTEMPTS } from "../../../../core/research/limits.ts";
 import type { Origin } from "../../../../core/research/verdict.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Projection } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 
 export interface ResearchEvents {
   "research.registered": { task: string; origin: Origin; standing: Standing; parts: number[] };
@@ -51,7 +51,13 @@ export function researchProjection({ db }: RecordContext): Projection<ResearchEv
       );
     },
     "research.answered": ({ seq, actor, data: { task, gap } }) => {
-      db.run("INSERT INTO research_answers VALUES (?, ?, ?, ?)", task, seq, gap, actor.name);
+      db.run(
+        "INSERT INTO research_answers (task, seq, gap, author) VALUES (?, ?, ?, ?)",
+        task,
+        seq,
+        gap,
+        actor.name,
+      );
       db.run("UPDATE research SET spent = 0 WHERE task = ?", task);
     },
   };

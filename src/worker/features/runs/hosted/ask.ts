@@ -9,7 +9,7 @@ import {
 } from "ai";
 import * as z from "zod";
 import type { Assignment } from "../../../../core/graphs/engine/assignment.ts";
-import type { Failure } from "../../../../core/graphs/engine/run.ts";
+import type { Failure } from "../../../../core/graphs/failure.ts";
 import { isReadTool } from "../../../../core/graphs/format/node.ts";
 import type { Price } from "../../../../core/graphs/settings.ts";
 import { TOOLS } from "../../../../core/graphs/tools/definitions.ts";

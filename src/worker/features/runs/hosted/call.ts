@@ -2,16 +2,18 @@ import type { ModelMessage } from "ai";
 import { EMPTY_TREE } from "../../../../core/git/object.ts";
 import { type Assignment, assignmentFor } from "../../../../core/graphs/engine/assignment.ts";
 import { openSlots } from "../../../../core/graphs/engine/engine.ts";
-import type { Failure, Outcome } from "../../../../core/graphs/engine/run.ts";
+import type { Outcome } from "../../../../core/graphs/engine/run.ts";
+import type { Failure } from "../../../../core/graphs/failure.ts";
 import { MAX_CONVERSATION_BYTES, MAX_MODEL_CALLS } from "../../../../core/graphs/limits.ts";
 import { nodeTimeout, type Offer } from "../../../../core/graphs/offer.ts";
 import { addUsage, NO_USAGE, overspend, type Usage } from "../../../../core/graphs/usage.ts";
 import { jsonBytes } from "../../../../core/graphs/values.ts";
 import { formatBytes } from "../../../../core/limits.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { RunData } from "../data.ts";
 import type { RunRow } from "../store/row.ts";
 import type { Driver } from "../store/turns.ts";
-import type { RunData } from "../data.ts";
+import { TurnStore } from "../store/turns.ts";
 import { type Answer, ask, type RequestedTool } from "./ask.ts";
 import { openModel } from "./models.ts";
 import { answerTools, toolResultsIn } from "./tools.ts";
@@ -45,7 +47,7 @@ export async function makeCall(
   offer: Offer,
   call: number,
 ): Promise<boolean> {
-  const { turns } = data.repo.record;
+  const turns = data.repo.update(TurnStore);
   const nameOf = (index: number): string => `transcripts/${offer.id}/${index}`;
   let transcript = await data.get<Transcript>(nameOf(call));
   if (!transcript) {

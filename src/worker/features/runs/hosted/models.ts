@@ -15,6 +15,7 @@ import { Problem } from "../../../../core/problem.ts";
 import { validate } from "../../../../core/validation.ts";
 import { readSecret } from "../../../platform/access/seal.ts";
 import type { Env } from "../../../platform/env.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
 import type { Repo } from "../../../platform/repo.ts";
 
 export interface Model {
@@ -43,7 +44,7 @@ export function assertHostable(env: Env, settings: ModelSettings, graph: Graph):
 }
 
 export async function openModel(env: Env, repo: Repo, asked: string | undefined): Promise<Model> {
-  const settings = await repo.record.settings.get();
+  const settings = await repo.read(SettingStore).get();
   const { isOwn, price, connect } = choose(env, settings.model, asked);
   const key = isOwn ? await readSecret(env, repo, "model.api_key") : env.PROOFHOUSE_MODEL_KEY;
   return { language: connect(key), price, key };

@@ -3,6 +3,7 @@ import type { ToolResult } from "../../../../core/graphs/engine/run.ts";
 import { isReadTool } from "../../../../core/graphs/format/node.ts";
 import { MAX_TOOL_CALLS_A_TURN } from "../../../../core/graphs/limits.ts";
 import type { Repo } from "../../../platform/repo.ts";
+import { runQueries } from "../git-queries.ts";
 import type { RequestedTool } from "./ask.ts";
 
 /** The message that answers each of a turn's tool calls, as providers insist, allowed or not. */
@@ -19,7 +20,7 @@ export async function answerTools(
     if (index >= MAX_TOOL_CALLS_A_TURN) {
       return `Error: call at most ${MAX_TOOL_CALLS_A_TURN} tools at once.`;
     }
-    return repo.objects.callTool({ tree, name, input });
+    return repo.git(runQueries).callTool({ tree, name, input });
   }
   const results = requested.map(async (call, index) => ({
     type: "tool-result" as const,

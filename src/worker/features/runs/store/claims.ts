@@ -4,8 +4,9 @@ import { hasEnded } from "../../../../core/graphs/document.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import { NO_USAGE, type Usage } from "../../../../core/graphs/usage.ts";
 import { Problem } from "../../../../core/problem.ts";
-import type { RunParts } from "./parts.ts";
-import type { FiledReport, Held, RunRow, Stored } from "./row.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import { RunContext } from "./context.ts";
+import type { FiledReport, OpenAttempt, RunRow, Stored } from "./row.ts";
 import { expiryOf } from "./watchdog.ts";
 
 export const NOTHING_READY = "nothing-ready";
@@ -17,10 +18,16 @@ export interface Lease {
 
 /** What pull workers and people take from a run, and give back. */
 export class ClaimStore {
-  readonly #parts: RunParts;
+  static readonly calls = {
+    name: "claims",
+    reads: ["held", "whenReady"],
+    writes: ["take", "settle", "answer"],
+  } as const;
 
-  constructor(parts: RunParts) {
-    this.#parts = parts;
+  readonly #runs: RunContext;
+
+  constructor(context: RecordContext) {
+    this.#runs = context.store(RunContext);
   }
 
   /** Throws when nothing is ready, so that the request's Idempotency-Key is not spent on that. */
@@ -30,19 +37,19 @@ export class ClaimStore {
     );
     if (!offer) throw Problem.conflict(NOTHING_READY, "No node is ready.");
     const lease = newId("lease");
-    this.#parts.journal.append("run.claimed", actor, { id, attemptId: offer.id, lease });
+    this.#runs.journal.append("run.claimed", actor, { id, attemptId: offer.id, lease });
     return { lease, offer };
   }
 
   /** Whether a node is ready before `deadline`. A run that is not running answers at once. */
   async whenReady(id: string, readOnly: boolean, deadline: number): Promise<boolean> {
     for (;;) {
-      const run = this.#parts.tables.get(id);
+      const run = this.#runs.tables.get(id);
       const now = Date.now();
       const soonest = Math.min(...unclaimed(run, readOnly).map(({ readyAt }) => readyAt));
       if (soonest <= now) return true;
       if (run.status !== "running" || run.executor === "hosted" || now >= deadline) return false;
-      await this.#parts.changes.next(id, Math.min(soonest, deadline) - now);
+      await this.#runs.changes.next(id, Math.min(soonest, deadline) - now);
     }
   }
 
@@ -58,7 +65,7 @@ export class ClaimStore {
   settle(actor: Actor, id: string, lease: string, outcome: Stored, usage: Usage): string {
     const run = this.#pullRun(id);
     const attemptId = this.#attemptOf(id, lease);
-    const earlier = this.#parts.tables.lastReport(id, attemptId)?.stored;
+    const earlier = this.#runs.tables.lastReport(id, attemptId)?.stored;
     if (earlier) return earlier.name;
 
     const from = stillClaimed(run, attemptId).claim.at;
@@ -68,41 +75,41 @@ export class ClaimStore {
 
   /** `attemptId` is the question that the answer was found to suit, if there was one. */
   answer(actor: Actor, id: string, attemptId: string | undefined, outcome: Stored): string {
-    const { open } = this.#parts.tables.get(id);
+    const { open } = this.#runs.tables.get(id);
     if (!attemptId || !open.some((offer) => offer.id === attemptId)) throw notAsked();
     // Time spent waiting for a person is not active time.
     const now = Date.now();
     this.#report(actor, id, { attemptId, from: now, to: now, usage: NO_USAGE }, outcome);
-    this.#parts.workflows.wakeIfDue(this.#parts.tables.get(id));
+    this.#runs.workflows.wakeIfDue(this.#runs.tables.get(id));
     return outcome.name;
   }
 
   #report(actor: Actor, id: string, work: Omit<FiledReport, "call">, outcome: Stored): void {
     const report = { ...work, call: 1, stored: outcome.name };
-    this.#parts.journal.append("run.reported", actor, { id, report }, outcome.text);
+    this.#runs.journal.append("run.reported", actor, { id, report }, outcome.text);
   }
 
   /** A hosted run has leases too, and anyone who can read the log can see them. */
   #pullRun(id: string): RunRow {
-    const run = this.#parts.tables.get(id);
+    const run = this.#runs.tables.get(id);
     if (run.executor === "pull") return run;
     throw Problem.conflict("run-hosted", "The service works the nodes of a hosted run itself.");
   }
 
   #attemptOf(id: string, lease: string): string {
-    const attemptId = this.#parts.tables.attemptOfLease(id, lease);
+    const attemptId = this.#runs.tables.attemptOfLease(id, lease);
     if (attemptId) return attemptId;
     throw Problem.notFound("lease-not-found", "This run gave out no such lease.");
   }
 }
 
-function unclaimed({ open }: RunRow, readOnly: boolean): Held[] {
+function unclaimed({ open }: RunRow, readOnly: boolean): OpenAttempt[] {
   return open.filter(
     ({ kind, claim, mutating }) => kind === "agent" && !claim && !(readOnly && mutating),
   );
 }
 
-function stillClaimed(run: RunRow, attemptId: string): Required<Held> {
+function stillClaimed(run: RunRow, attemptId: string): Required<OpenAttempt> {
   const offer = run.open.find(({ id }) => id === attemptId);
   if (!offer?.claim || expiryOf(run, offer) < Date.now()) throw tooLate(run);
   return { ...offer, claim: offer.claim };

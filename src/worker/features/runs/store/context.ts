@@ -1,43 +1,42 @@
+import type { Journal, Logged } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
-import type { Logged } from "../../../platform/record/event-log.ts";
 import { Changes } from "./changes.ts";
-import { ClaimStore } from "./claims.ts";
-import { type RunEvents, runProjection } from "./projection.ts";
+import type { RunEvents } from "./projection.ts";
+import { graphRunProjection } from "./projection.ts";
 import type { RunRow } from "./row.ts";
-import { RunStore } from "./runs.ts";
 import { RunTables } from "./tables.ts";
-import { TurnStore } from "./turns.ts";
 import { Watchdog } from "./watchdog.ts";
 import { Workflows } from "./workflows.ts";
 
-export interface RunStores {
-  runs: RunStore;
-  claims: ClaimStore;
-  turns: TurnStore;
-}
+/** What the stores of runs share, and what follows each new event of a run. */
+export class RunContext {
+  readonly context: RecordContext;
+  readonly tables: RunTables;
+  readonly journal: Journal<RunEvents>;
+  readonly changes = new Changes();
+  readonly workflows: Workflows;
+  readonly watchdog: Watchdog;
 
-export function createRunStores(context: RecordContext): RunStores {
-  const tables = new RunTables(context.db, context.log);
-  const journal = context.log.journal<RunEvents>(runProjection(tables));
-  const changes = new Changes();
-  const workflows = new Workflows(context);
-  const watchdog = new Watchdog(context.timers, tables, journal, workflows);
+  constructor(context: RecordContext) {
+    this.context = context;
+    this.tables = new RunTables(context.db, context.log);
+    this.journal = context.log.journal<RunEvents>(graphRunProjection(this.tables));
+    this.workflows = new Workflows(context);
+    this.watchdog = new Watchdog(context.timers, this.tables, this.journal, this.workflows);
 
-  function changed({ data }: Logged<{ id: string }>): RunRow {
-    const run = tables.get(data.id);
-    watchdog.arm(run);
-    changes.announce(run.id);
-    return run;
+    const changed = ({ data }: Logged<{ id: string }>): RunRow => {
+      const run = this.tables.get(data.id);
+      this.watchdog.arm(run);
+      this.changes.announce(run.id);
+      return run;
+    };
+    context.log.listen<RunEvents>({
+      "run.started": (event) => this.workflows.soon("start", changed(event)),
+      "run.resumed": (event) => this.workflows.soon("start", changed(event)),
+      "run.advanced": changed,
+      "run.claimed": changed,
+      "run.reported": changed,
+      "run.stopped": (event) => this.workflows.soon("wake", changed(event)),
+    });
   }
-  context.log.listen<RunEvents>({
-    "run.started": (event) => workflows.soon("start", changed(event)),
-    "run.resumed": (event) => workflows.soon("start", changed(event)),
-    "run.advanced": changed,
-    "run.claimed": changed,
-    "run.reported": changed,
-    "run.stopped": (event) => workflows.soon("wake", changed(event)),
-  });
-
-  const parts = { context, tables, journal, changes, workflows, watchdog };
-  return { runs: new RunStore(parts), claims: new ClaimStore(parts), turns: new TurnStore(parts) };
 }

@@ -1,6 +1,7 @@
 import { isTrusted } from "../../../../core/actor.ts";
 import { hasEnded, type RunStatus } from "../../../../core/graphs/document.ts";
-import type { Run, RunError } from "../../../../core/graphs/engine/run.ts";
+import type { Run } from "../../../../core/graphs/engine/run.ts";
+import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Limits } from "../../../../core/graphs/limits.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import type { EndedAttempt, Progress } from "../../../../core/graphs/progress.ts";
@@ -9,7 +10,7 @@ import type { Logged, Projection } from "../../../platform/record/event-log.ts";
 import type { FiledReport, RunRow } from "./row.ts";
 import type { RunTables } from "./tables.ts";
 
-export type NewRun = Pick<
+export type NewGraphRun = Pick<
   RunRow,
   | "id"
   | "name"
@@ -36,7 +37,7 @@ export type Advance = Pick<
 };
 
 export interface RunEvents {
-  "run.started": NewRun;
+  "run.started": NewGraphRun;
   "run.advanced": Advance;
   "run.claimed": { id: string; attemptId: string; lease: string };
   "run.reported": { id: string; report: FiledReport };
@@ -45,7 +46,7 @@ export interface RunEvents {
   "run.resumed": { id: string; limits: Limits };
 }
 
-export function runProjection(tables: RunTables): Projection<RunEvents> {
+export function graphRunProjection(tables: RunTables): Projection<RunEvents> {
   /** `change` edits the run and says what happened; a change of status is announced for it. */
   function edit<Data extends { id: string }>(
     change: (run: RunRow, event: Logged<Data>) => Progress[],
@@ -98,7 +99,7 @@ export function runProjection(tables: RunTables): Projection<RunEvents> {
   };
 }
 
-function startedRow({ data, actor, at, seq }: Logged<NewRun>): RunRow {
+function startedRow({ data, actor, at, seq }: Logged<NewGraphRun>): RunRow {
   return {
     ...data,
     checkpointSeq: seq,

@@ -1,10 +1,10 @@
-import type { Failure, RunError } from "../../../../core/graphs/engine/run.ts";
+import type { Failure, RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import type { ReviewRun } from "../../../../core/graphs/review.ts";
 import type { Usage } from "../../../../core/graphs/usage.ts";
 
 /** An offer that nobody has reported the end of. */
-export interface Held extends Offer {
+export interface OpenAttempt extends Offer {
   claim?: { lease: string; at: number };
 }
 
@@ -23,9 +23,9 @@ export interface RunRow extends ReviewRun {
   /** The `seq` of the last report that the checkpoint includes, and of the last that needs to be. */
   taken: number;
   urgent: number;
-  open: Held[];
+  open: OpenAttempt[];
   /** What was open when the run last ended. A call in flight may still answer one of them. */
-  leftOpen?: Held[];
+  leftOpen?: OpenAttempt[];
   /** Why the record, and not the engine, failed the run. */
   stoppedBy?: RunError;
   changedAt: number;
@@ -38,7 +38,7 @@ export interface Stored {
 }
 
 /** A run's row, with the checkpoint that it names. */
-export interface Standing {
+export interface RunAtCheckpoint {
   row: RunRow;
   checkpoint: Stored;
 }

@@ -6,10 +6,12 @@ import { type Limits, resolveLimits } from "../../../../core/graphs/limits.ts";
 import type { RunEvent } from "../../../../core/graphs/progress.ts";
 import { reviewOutcome } from "../../../../core/graphs/review.ts";
 import { Problem } from "../../../../core/problem.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
-import type { RunParts } from "./parts.ts";
-import type { NewRun } from "./projection.ts";
-import type { RunRow, Standing, Stored } from "./row.ts";
+import { RunContext } from "./context.ts";
+import type { NewGraphRun } from "./projection.ts";
+import type { RunAtCheckpoint, RunRow, Stored } from "./row.ts";
 import type { RunFilter } from "./tables.ts";
 
 const NEWEST = Number.MAX_SAFE_INTEGER;
@@ -17,27 +19,37 @@ const ALL = -1;
 
 /** Runs as their users see them. */
 export class RunStore {
-  readonly #parts: RunParts;
+  static readonly calls = {
+    name: "runs",
+    reads: ["get", "list", "events", "standing", "storedOutcome"],
+    writes: ["start", "cancel", "resume"],
+  } as const;
 
-  constructor(parts: RunParts) {
-    this.#parts = parts;
+  readonly #runs: RunContext;
+
+  constructor(context: RecordContext) {
+    this.#runs = context.store(RunContext);
   }
 
-  start(actor: Actor, run: Omit<NewRun, "checkpoint">, { name, text }: Stored): { id: string } {
-    this.#parts.journal.append("run.started", actor, { ...run, checkpoint: name }, text);
+  start(
+    actor: Actor,
+    run: Omit<NewGraphRun, "checkpoint">,
+    { name, text }: Stored,
+  ): { id: string } {
+    this.#runs.journal.append("run.started", actor, { ...run, checkpoint: name }, text);
     return { id: run.id };
   }
 
   get(id: string): RunRow {
-    return this.#parts.tables.get(id);
+    return this.#runs.tables.get(id);
   }
 
-  standing(id: string): Standing {
-    return this.#parts.tables.standing(this.get(id));
+  standing(id: string): RunAtCheckpoint {
+    return this.#runs.tables.standing(this.get(id));
   }
 
   list({ cursor, limit, ...filter }: RunFilter & PageRequest): Page<RunSummary> {
-    const rows = this.#parts.tables.list(filter, seqBefore(cursor), limit + 1);
+    const rows = this.#runs.tables.list(filter, seqBefore(cursor), limit + 1);
     return toPage(rows, limit, ({ run }) => runSummarySchema.parse(run));
   }
 
@@ -47,7 +59,7 @@ export class RunStore {
     after: number,
     ms: number,
   ): Promise<{ events: RunEvent[]; more: boolean }> {
-    const { tables, changes } = this.#parts;
+    const { tables, changes } = this.#runs;
     const before = tables.get(id);
     if (before.events <= after && !hasEnded(before.status)) await changes.next(id, ms);
     const run = tables.get(id);
@@ -56,13 +68,13 @@ export class RunStore {
   }
 
   storedOutcome(id: string, attemptId: string): Stored | undefined {
-    return this.#parts.tables.lastReport(id, attemptId)?.stored;
+    return this.#runs.tables.lastReport(id, attemptId)?.stored;
   }
 
   cancel(actor: Actor, id: string): RunSummary {
     const { status } = this.get(id);
     if (!hasEnded(status)) {
-      this.#parts.journal.append("run.stopped", actor, { id });
+      this.#runs.journal.append("run.stopped", actor, { id });
     } else if (status !== "cancelled") {
       throw Problem.conflict("run-ended", `The run has already ${status}.`);
     }
@@ -70,7 +82,7 @@ export class RunStore {
   }
 
   resume(actor: Actor, id: string, changed: Partial<Limits>): RunSummary {
-    const { context, journal } = this.#parts;
+    const { context, journal } = this.#runs;
     const run = this.get(id);
     if (run.status !== "failed" && run.status !== "cancelled") {
       const detail = `Only a failed or cancelled run can be resumed, and this one is ${run.status}.`;
@@ -78,7 +90,7 @@ export class RunStore {
     }
     const limits = resolveLimits(
       { ...run.limits, ...changed },
-      context.stores.settings.get().ceilings,
+      context.store(SettingStore).get().ceilings,
     );
     journal.append("run.resumed", actor, { id, limits });
     return runSummarySchema.parse(this.get(id));
@@ -86,15 +98,15 @@ export class RunStore {
 
   /** Nothing if the task has no run of a graph with a reviewer. */
   reviewOutcome(task: string): CheckOutcome | undefined {
-    const { context, tables } = this.#parts;
+    const { context, tables } = this.#runs;
     const runs = tables.list({ task }, NEWEST, ALL).map(({ run }) => run);
     const reviews = runs.filter(({ hasReviewer }) => hasReviewer);
-    return reviewOutcome(reviews, context.stores.settings.get().review.threshold);
+    return reviewOutcome(reviews, context.store(SettingStore).get().review.threshold);
   }
 
   /** A replay arms no timer and starts no Workflow. */
   resumeAfterRestore(): void {
-    const { tables, watchdog, workflows } = this.#parts;
+    const { tables, watchdog, workflows } = this.#runs;
     for (const run of tables.unfinished()) {
       watchdog.arm(run);
       workflows.soon("wake", run);
@@ -102,6 +114,6 @@ export class RunStore {
   }
 
   activeCommits(): string[] {
-    return this.#parts.tables.unfinished().flatMap(({ commit }) => commit ?? []);
+    return this.#runs.tables.unfinished().flatMap(({ commit }) => commit ?? []);
   }
 }

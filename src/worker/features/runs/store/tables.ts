@@ -1,9 +1,9 @@
 import type { RunStatus } from "../../../../core/graphs/document.ts";
 import type { RunEvent } from "../../../../core/graphs/progress.ts";
 import { Problem } from "../../../../core/problem.ts";
-import type { Database } from "../../../platform/storage/database.ts";
 import type { EventLog } from "../../../platform/record/event-log.ts";
-import type { FiledReport, RunRow, Standing, Stored } from "./row.ts";
+import type { Database } from "../../../platform/storage/database.ts";
+import type { FiledReport, RunAtCheckpoint, RunRow, Stored } from "./row.ts";
 
 const EVENTS_AT_ONCE = 500;
 
@@ -34,7 +34,7 @@ export class RunTables {
     );
   }
 
-  standing(row: RunRow): Standing {
+  standing(row: RunRow): RunAtCheckpoint {
     const text =
       row.checkpointSeq === undefined ? undefined : this.#log.erasable(row.checkpointSeq);
     return { row, checkpoint: { name: row.checkpoint, text } };
@@ -64,7 +64,11 @@ export class RunTables {
 
   insert(seq: number, run: RunRow): void {
     const values = [run.id, seq, run.status, run.task_id, JSON.stringify(run)];
-    this.#db.run("INSERT INTO runs VALUES (?, ?, ?, ?, NULL, ?)", ...values);
+    this.#db.run(
+      `INSERT INTO runs (id, seq, status, task_id, ended_at, document)
+       VALUES (?, ?, ?, ?, NULL, ?)`,
+      ...values,
+    );
   }
 
   update(run: RunRow): void {
@@ -77,7 +81,12 @@ export class RunTables {
   }
 
   addLease(id: string, lease: string, attemptId: string): void {
-    this.#db.run("INSERT INTO run_leases VALUES (?, ?, ?)", lease, id, attemptId);
+    this.#db.run(
+      "INSERT INTO run_leases (lease, run_id, attempt_id) VALUES (?, ?, ?)",
+      lease,
+      id,
+      attemptId,
+    );
   }
 
   attemptOfLease(id: string, lease: string): string | undefined {
@@ -87,7 +96,11 @@ export class RunTables {
 
   addReport(id: string, seq: number, report: FiledReport): void {
     const values = [id, seq, report.attemptId, report.call, JSON.stringify(report)];
-    this.#db.run("INSERT INTO run_reports VALUES (?, ?, ?, ?, ?)", ...values);
+    this.#db.run(
+      `INSERT INTO run_reports (run_id, seq, attempt_id, call, document)
+       VALUES (?, ?, ?, ?, ?)`,
+      ...values,
+    );
   }
 
   lastReport(id: string, attemptId: string): ReadReport | undefined {
@@ -103,7 +116,12 @@ export class RunTables {
   }
 
   addEvent(id: string, event: RunEvent): void {
-    this.#db.run("INSERT INTO run_events VALUES (?, ?, ?)", id, event.id, JSON.stringify(event));
+    this.#db.run(
+      "INSERT INTO run_events (run_id, id, document) VALUES (?, ?, ?)",
+      id,
+      event.id,
+      JSON.stringify(event),
+    );
   }
 
   eventsAfter(id: string, after: number): RunEvent[] {

@@ -1,13 +1,20 @@
 import { SERVICE } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
 import { hasEnded } from "../../../../core/graphs/document.ts";
-import type { RunError } from "../../../../core/graphs/engine/run.ts";
+import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import { overspend } from "../../../../core/graphs/usage.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Timer } from "../../../platform/record/timers.ts";
-import type { RunParts } from "./parts.ts";
+import { RunContext } from "./context.ts";
 import type { Advance } from "./projection.ts";
-import { type FiledReport, needsTurn, type RunRow, type Standing, type Stored } from "./row.ts";
+import {
+  type FiledReport,
+  needsTurn,
+  type RunAtCheckpoint,
+  type RunRow,
+  type Stored,
+} from "./row.ts";
 import type { ReadReport } from "./tables.ts";
 
 /** A backup reads the log first and R2 last, and needs the checkpoint that the log then named. */
@@ -23,7 +30,7 @@ export interface Next {
 }
 
 /** What the engine has yet to take in. */
-export interface TurnWork extends Standing {
+export interface TurnWork extends RunAtCheckpoint {
   reports: ReadReport[];
 }
 
@@ -36,17 +43,22 @@ export interface Turn {
 
 /** The record's side of a run's turns. Every method can be repeated safely, as a step may be. */
 export class TurnStore {
-  readonly #parts: RunParts;
+  static readonly calls = {
+    name: "turns",
+    updates: ["begin", "finish", "finishEarly", "beginCall", "reportCall", "fail"],
+  } as const;
+
+  readonly #runs: RunContext;
   readonly #replaced: Timer;
 
-  constructor(parts: RunParts) {
-    const { env, repo, timers } = parts.context;
-    this.#parts = parts;
+  constructor(context: RecordContext) {
+    const { env, repo, timers } = context;
+    this.#runs = context.store(RunContext);
     this.#replaced = timers.kind("checkpoint", (name) => env.RUN_DATA.delete(`${repo.id}/${name}`));
   }
 
   begin(id: string): TurnWork | undefined {
-    const { tables } = this.#parts;
+    const { tables } = this.#runs;
     const run = tables.get(id);
     if (hasEnded(run.status) || !needsTurn(run)) return undefined;
     return { ...tables.standing(run), reports: tables.reportsAfter(run.id, run.taken) };
@@ -54,7 +66,7 @@ export class TurnStore {
 
   /** Ends a turn that a request took. The Workflow is woken only for what is left to it. */
   finishEarly(driver: Driver, turn: Turn): { isRecorded: boolean } {
-    const { tables, workflows } = this.#parts;
+    const { tables, workflows } = this.#runs;
     const isRecorded = this.#record(driver, turn);
     const run = tables.get(driver.id);
     if (isRecorded && hasEnded(run.status)) workflows.soon("wake", run);
@@ -66,30 +78,30 @@ export class TurnStore {
   finish(driver: Driver, eventType: string, turn?: Turn): Next & { isRecorded: boolean } {
     const isRecorded = turn !== undefined && this.#record(driver, turn);
     const run = this.#live(driver);
-    this.#parts.workflows.expect(driver, run && eventType);
+    this.#runs.workflows.expect(driver, run && eventType);
     if (!run) return { action: "end", hosted: [], isRecorded };
     const hosted = run.executor === "hosted" ? run.open.filter(({ kind }) => kind === "agent") : [];
     return { action: needsTurn(run) ? "turn" : "wait", hosted, isRecorded };
   }
 
   /** The run, if a hosted attempt may call its model again. */
-  beginCall(driver: Driver, attemptId: string): Standing | undefined {
+  beginCall(driver: Driver, attemptId: string): RunAtCheckpoint | undefined {
     const run = this.#live(driver);
     const held = run?.open.find(({ id }) => id === attemptId);
     if (!run || !held || overspend(run.usage, run.limits, "run")) return undefined;
     if (!held.claim) {
-      this.#parts.journal.append("run.claimed", SERVICE, {
+      this.#runs.journal.append("run.claimed", SERVICE, {
         id: run.id,
         attemptId,
         lease: newId("lease"),
       });
     }
-    return this.#parts.tables.standing(run);
+    return this.#runs.tables.standing(run);
   }
 
   /** A call that ends after its run has stopped was still paid for, so it is still recorded. */
   reportCall({ id }: Driver, call: FiledReport, outcome?: Stored): void {
-    const { tables, journal, workflows } = this.#parts;
+    const { tables, journal, workflows } = this.#runs;
     if (call.call <= (tables.lastReport(id, call.attemptId)?.call ?? 0)) return;
     const report = { ...call, stored: outcome?.name };
     journal.append("run.reported", SERVICE, { id, report }, outcome?.text);
@@ -98,7 +110,7 @@ export class TurnStore {
 
   fail(driver: Driver, error: RunError): void {
     if (this.#live(driver)) {
-      this.#parts.journal.append("run.stopped", SERVICE, { id: driver.id, error });
+      this.#runs.journal.append("run.stopped", SERVICE, { id: driver.id, error });
     }
   }
 
@@ -106,15 +118,15 @@ export class TurnStore {
   #record(driver: Driver, { from, to, advance }: Turn): boolean {
     const run = this.#live(driver);
     if (from !== run?.checkpoint) return false;
-    const isInR2 = this.#parts.tables.standing(run).checkpoint.text === undefined;
+    const isInR2 = this.#runs.tables.standing(run).checkpoint.text === undefined;
     if (isInR2) this.#replaced.set(`${run.id}/${from}`, Date.now() + REPLACED_KEPT_MS);
     const data = { ...advance, checkpoint: to.name };
-    this.#parts.journal.append("run.advanced", SERVICE, data, to.text);
+    this.#runs.journal.append("run.advanced", SERVICE, data, to.text);
     return true;
   }
 
   #live({ id, generation }: Driver): RunRow | undefined {
-    const run = this.#parts.tables.get(id);
+    const run = this.#runs.tables.get(id);
     return run.generation === generation && !hasEnded(run.status) ? run : undefined;
   }
 }

@@ -5,7 +5,7 @@ import { NO_USAGE } from "../../../../core/graphs/usage.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
 import type { Timer, Timers } from "../../../platform/record/timers.ts";
 import type { RunEvents } from "./projection.ts";
-import { type Held, needsTurn, type RunRow } from "./row.ts";
+import { needsTurn, type OpenAttempt, type RunRow } from "./row.ts";
 import type { RunTables } from "./tables.ts";
 import type { Workflows } from "./workflows.ts";
 
@@ -17,7 +17,7 @@ const UNCLAIMED = {
   message: "Nobody claimed a node for a day. Resume the run, and start `proofhouse work`.",
 };
 
-/** Does what nobody asks for: expires leases, ends forgotten runs and wakes stalled ones. */
+/** On a timer, expires leases, ends runs that nobody claims, and wakes stalled ones. */
 export class Watchdog {
   readonly #timer: Timer;
   readonly #tables: RunTables;
@@ -66,7 +66,7 @@ export class Watchdog {
 }
 
 /** A hosted attempt times its own calls, so that hours of downtime do not count against it. */
-export function expiryOf({ executor }: RunRow, { claim, timeoutMs }: Held): number {
+export function expiryOf({ executor }: RunRow, { claim, timeoutMs }: OpenAttempt): number {
   return claim && executor === "pull" ? claim.at + timeoutMs : Infinity;
 }
 

@@ -1,8 +1,13 @@
 import { hasEnded } from "../../../../core/graphs/document.ts";
+import type { RepoIdentity } from "../../../platform/durable-objects.ts";
 import { logError } from "../../../platform/log.ts";
-import type { RunParams } from "../graph-run.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { needsTurn, type RunRow } from "./row.ts";
+
+/** What a run's Workflow is started with. */
+export interface RunParams extends Pick<RunRow, "id" | "generation"> {
+  repo: RepoIdentity;
+}
 
 /** Starts and wakes runs' Workflows. An event carries nothing: the Workflow then reads the record. */
 export class Workflows {
@@ -18,7 +23,12 @@ export class Workflows {
   expect(run: Pick<RunRow, "id" | "generation">, eventType: string | undefined): void {
     const { db } = this.#context;
     const instance = this.#instance(run);
-    if (eventType) db.run("INSERT OR REPLACE INTO run_waits VALUES (?, ?)", instance, eventType);
+    if (eventType)
+      db.run(
+        "INSERT OR REPLACE INTO run_waits (instance, event_type) VALUES (?, ?)",
+        instance,
+        eventType,
+      );
     else {
       db.run("DELETE FROM run_waits WHERE instance = ?", instance);
       this.#handles.delete(instance);

@@ -1,8 +1,9 @@
 import type { Actor } from "../../../../core/actor.ts";
 import type { ObligationRun } from "../../../../core/gates/obligations.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
+import { TaskStore } from "./tasks.ts";
 
 export interface Evidence {
   task_id: string;
@@ -18,6 +19,11 @@ interface EvidenceEvents {
 
 /** The commands that tasks ran to discharge their obligations. */
 export class ObligationRunStore {
+  static readonly calls = {
+    name: "obligationRuns",
+    writes: ["record"],
+  } as const;
+
   readonly #context: RecordContext;
   readonly #journal: Journal<EvidenceEvents>;
 
@@ -27,7 +33,8 @@ export class ObligationRunStore {
       "task.evidence": ({ seq, data: { task_id, command, exit, covers } }) => {
         for (const { obligation, hash } of covers) {
           context.db.run(
-            "INSERT OR REPLACE INTO obligation_runs VALUES (?, ?, ?, ?, ?, ?)",
+            `INSERT OR REPLACE INTO obligation_runs (task_id, obligation, hash, seq, command, exit)
+       VALUES (?, ?, ?, ?, ?, ?)`,
             task_id,
             obligation,
             hash,
@@ -41,7 +48,7 @@ export class ObligationRunStore {
   }
 
   record(actor: Actor, evidence: Evidence, snapshot: Snapshot, output?: string): void {
-    this.#context.stores.tasks.sendSnapshot(actor, evidence.task_id, snapshot);
+    this.#context.store(TaskStore).sendSnapshot(actor, evidence.task_id, snapshot);
     this.#journal.append("task.evidence", actor, evidence, output);
   }
 

@@ -1,8 +1,8 @@
 import type { FinishRecord } from "../../../../core/gates/finish.ts";
 import type { FinishedOutcome, Task } from "../../../../core/gates/task.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
-import type { Database } from "../../../platform/storage/database.ts";
 import type { Projection } from "../../../platform/record/event-log.ts";
+import type { Database } from "../../../platform/storage/database.ts";
 
 export type NewTask = Pick<
   Task,

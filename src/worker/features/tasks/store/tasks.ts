@@ -2,16 +2,23 @@ import type { Page } from "../../../../api/paging.ts";
 import type { Actor } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
 import type { FinishRecord, Refusal } from "../../../../core/gates/finish.ts";
-import type { Outcome, Task } from "../../../../core/gates/task.ts";
+import type { Task, TaskOutcome } from "../../../../core/gates/task.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { Journal } from "../../../platform/record/event-log.ts";
+import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
-import type { RecordContext } from "../../../platform/record/store.ts";
-import type { Journal } from "../../../platform/record/event-log.ts";
 import { type NewTask, type TaskEvents, taskProjection } from "./projection.ts";
 
 export class TaskStore {
+  static readonly calls = {
+    name: "tasks",
+    reads: ["get", "list", "open"],
+    writes: ["start", "sendSnapshot", "handOver", "resume", "leaveUnverified", "finish"],
+    updates: ["follow"],
+  } as const;
+
   readonly #db: Database;
   readonly #journal: Journal<TaskEvents>;
 
@@ -40,7 +47,7 @@ export class TaskStore {
     throw Problem.conflict("task-finished", `Task ${id} has finished, as ${task.outcome}.`);
   }
 
-  list({ outcome, cursor, limit }: PageRequest & { outcome?: Outcome }): Page<Task> {
+  list({ outcome, cursor, limit }: PageRequest & { outcome?: TaskOutcome }): Page<Task> {
     const rows = this.#db.all<{ seq: number; document: string }>(
       `SELECT seq, document FROM tasks WHERE ${outcome ? "outcome = ?3 AND" : ""} seq < ?1
        ORDER BY seq DESC LIMIT ?2`,

@@ -21,14 +21,8 @@ export interface GithubAccess {
   repository: string;
 }
 
-/**
- * One repository on GitHub's REST API. Paths start after `/repos/{owner}/{name}`.
- *
- * It never retries, since only the caller knows whether anyone is waiting. It throws a problem:
- * `forge-rate-limited` (with `retry_after`), `forge-unavailable` and `forge-not-found`, which time
- * may mend, or `forge-refused` and `forge-unusable`, which it will not.
- */
-export class Github {
+/** One repository on GitHub's REST API. Paths start after `/repos/{owner}/{name}`. */
+export class GithubApi {
   readonly #base: string;
   readonly #root: string;
   readonly #token: string;

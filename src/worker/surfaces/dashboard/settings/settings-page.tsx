@@ -1,7 +1,7 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import { webhookPath } from "../../../../api/ci.ts";
 import type { Page as Listed } from "../../../../api/paging.ts";
 import type { SettingsView, Token } from "../../../../api/repos.ts";
-import { webhookPath } from "../../../../api/ci.ts";
 import { TOKEN_ROLES, type TokenRole } from "../../../../core/actor.ts";
 import { PROVIDERS } from "../../../../core/ci/facts.ts";
 import { Problem } from "../../../../core/problem.ts";

@@ -1,4 +1,5 @@
-import { OUTCOMES, type Outcome } from "../../../../core/gates/task.ts";
+import type { TaskOutcome } from "../../../../core/gates/task.ts";
+import { OUTCOMES } from "../../../../core/gates/task.ts";
 import { asInput } from "../fields.ts";
 import { Filter, Heading, List, Pager } from "../ui/blocks.tsx";
 import { LIVE_SECONDS, type Page } from "../visit.ts";
@@ -6,7 +7,7 @@ import { NoTasks, TaskRow } from "./task-parts.tsx";
 
 export const tasksPage: Page = {
   async view({ calls, query: given }) {
-    const query = asInput<{ outcome?: Outcome; cursor?: string }>(given, ["outcome", "cursor"]);
+    const query = asInput<{ outcome?: TaskOutcome; cursor?: string }>(given, ["outcome", "cursor"]);
     const { items, next_cursor } = await calls.listTasks({ query });
     const empty = (
       <NoTasks>{query.outcome ? "No task has that outcome." : "No tasks yet."}</NoTasks>

@@ -1,0 +1,5 @@
+import objects from "../../../../migrations/objects/0001_objects.sql";
+import gates from "../../../../migrations/objects/0002_gates.sql";
+import collection from "../../../../migrations/objects/0003_collection.sql";
+
+export const OBJECT_MIGRATIONS = [objects, gates, collection];
