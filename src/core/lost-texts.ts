@@ -9,13 +9,20 @@ import { isObject, parseJson } from "./json.ts";
 export class LostTexts {
   /** The first event that lacks its text, for each learning and for research as a whole. */
   readonly #lacking = new Map<unknown, number>();
+  readonly #erasedParts = new Set<unknown>();
 
   see({ seq, type, data, erasable, erasable_hash }: StoredEvent): void {
+    const isErased = erasable_hash !== null && erasable === null;
     if (type === "learning.redacted") {
-      this.#lacking.delete(learningOf(data));
-    } else if (erasable_hash !== null && erasable === null && /^(learning|research)\./.test(type)) {
-      const subject = type.startsWith("learning.") ? learningOf(data) : "research";
-      if (!this.#lacking.has(subject)) this.#lacking.set(subject, seq);
+      this.#lacking.delete(fieldOf(data, "id"));
+    } else if (type.startsWith("learning.")) {
+      if (isErased) this.#note(fieldOf(data, "id"), seq);
+    } else if (type.startsWith("research.")) {
+      const parts = [fieldOf(data, "parts")].flat();
+      const lost = isErased ? seq : parts.find((part) => this.#erasedParts.has(part));
+      if (typeof lost === "number") this.#note("research", lost);
+    } else if (type === "attachment.part" && isErased) {
+      this.#erasedParts.add(seq);
     }
   }
 
@@ -25,9 +32,13 @@ export class LostTexts {
       (seq) => `The text of event ${seq} is gone, and no redaction accounts for that.`,
     );
   }
+
+  #note(subject: unknown, seq: number): void {
+    if (!this.#lacking.has(subject)) this.#lacking.set(subject, seq);
+  }
 }
 
-function learningOf(data: string): unknown {
+function fieldOf(data: string, name: string): unknown {
   const value = parseJson(data, "An event's data");
-  return isObject(value) ? value.id : undefined;
+  return isObject(value) ? value[name] : undefined;
 }

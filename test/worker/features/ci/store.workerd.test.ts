@@ -12,7 +12,7 @@ const commitId = (n: number) => n.toString(16).padStart(40, "0");
 /** Keeps the jobs from the real queue, and gives their commits. */
 function holdJobs({ stores }: RecordContext): string[] {
   const commits: string[] = [];
-  stores.outbox.add = ({ commit }) => void commits.push(commit);
+  stores.outbox.add = ({ key }) => void commits.push(key);
   return commits;
 }
 
