@@ -28,10 +28,10 @@ const FOR_NODE: BuildOptions = {
 };
 
 /** One bundle for each file in src/cli/commands, one with them all for help, and the launcher. */
-export async function bundleCli(): Promise<void> {
+export async function bundleCli(): Promise<string[]> {
   const names = readdirSync(COMMANDS).map((file) => basename(file, ".ts"));
   rmSync("dist/cli", { recursive: true, force: true });
-  const bundles = await bundle({
+  const { bundles, inputs } = await bundle({
     entryPoints: [
       ...[...names, EVERY_COMMAND].map((name) => ({ in: `program:${name}`, out: name })),
       ...[AFTER_EDIT, AFTER_EDIT_LATE.path].map((path) => ({
@@ -61,14 +61,18 @@ export async function bundleCli(): Promise<void> {
     },
   });
   chmodSync("dist/proofhouse.cjs", 0o755);
+  return inputs;
 }
 
-/** Builds into dist/cli, and gives each entry point's file name. */
-async function bundle(options: BuildOptions): Promise<Map<string | undefined, string>> {
+/** Builds into dist/cli, and gives each entry point's file name and all that went into them. */
+async function bundle(
+  options: BuildOptions,
+): Promise<{ bundles: Map<string | undefined, string>; inputs: string[] }> {
   const into = { entryNames: "[name]-[hash]", outdir: "dist/cli", metafile: true } as const;
   const { metafile } = await build({ ...FOR_NODE, ...options, ...into });
   const outputs = Object.entries(metafile.outputs);
-  return new Map(outputs.map(([path, { entryPoint }]) => [entryPoint, basename(path)]));
+  const bundles = new Map(outputs.map(([path, { entryPoint }]) => [entryPoint, basename(path)]));
+  return { bundles, inputs: Object.keys(metafile.inputs) };
 }
 
 /** Makes `program:NAME` an entry point that runs that command. */

@@ -1,9 +1,9 @@
 import { build } from "esbuild";
 import { plainFields } from "./plain-fields.ts";
 
-/** Bundles a Worker as wrangler would. The benchmarks use it for one that wraps the product's. */
-export async function bundleWorker(entry: string, outfile: string): Promise<void> {
-  await build({
+/** Bundles a Worker as wrangler would, and gives the files that went into it. */
+export async function bundleWorker(entry: string, outfile: string): Promise<string[]> {
+  const { metafile } = await build({
     entryPoints: [entry],
     outfile,
     bundle: true,
@@ -13,5 +13,7 @@ export async function bundleWorker(entry: string, outfile: string): Promise<void
     loader: { ".sql": "text", ".css": "text", ".browser.js": "text" },
     plugins: [plainFields],
     logLevel: "warning",
+    metafile: true,
   });
+  return Object.keys(metafile.inputs);
 }

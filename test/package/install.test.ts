@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Checkout, tempFolder } from "../support/checkout.ts";
@@ -50,6 +50,10 @@ describe("installed outside the checkout", { timeout: 900_000 }, () => {
   test("without its optional parts it is a light CLI, a typed client and the pure checks", async () => {
     const { user, project, cli } = await install("npm pack", "--omit=optional");
     expect(existsSync(join(project, "node_modules/workerd"))).toBe(false);
+    const notices = join(project, "node_modules/proofhouse/dist/THIRD-PARTY-NOTICES.txt");
+    expect(readFileSync(notices, "utf8")).toMatch(
+      /^hono [\d.]+ \(MIT\)$[\s\S]*Permission is hereby/m,
+    );
     expect(await user.type(`${cli} serve`, project)).toMatchObject({
       code: 2,
       output: expect.stringContaining("optional"),
