@@ -39,7 +39,7 @@ classes:
     paths: [README.md]
     gates: [test]
   - id: docs
-    paths: ["docs/**"]
+    paths: ["docs/**", CHANGELOG.md, CONTRIBUTING.md, SECURITY.md]
     gates: []
   - id: tooling
     paths: [".ci/**", "scripts/**", "package*.json", "tsconfig*.json", "*.config.ts", wrangler.toml]
