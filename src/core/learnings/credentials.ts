@@ -28,9 +28,11 @@ const PASSWORD_SETTING = /(?:password|passwd|passphrase)=["']?([a-z\d]{6,200})(?
 const PLACEHOLDER = /^[$<{[%]|^(?:\*+|x+|\.+|pass|password|pwd|secret|token|undefined|required)$/i;
 /** Code, a name or an address: `env.TOKEN_2`, `read(key)`, `API_KEY_V2`, `vault/ci/key2`. */
 const REFERENCE = /[()[\]]|:\/\/|^[A-Z]+(?:_[A-Z\d]+)+$|^[a-z_~.-]*(?:[./][A-Za-z_][\w-]*)+$/;
-/** A description with a number in it: `base64-encoded`, `256-bit`, `argon2id`. */
-const TECHNICAL_WORD =
-  /^(?:base\d\d|sha-?\d|argon2|pbkdf2|oauth2|[ehr]s\d{3}|aes-?\d|ed25519|\d+-)/i;
+/** The names of algorithms and formats, which have the very shape of a weak password. */
+const TECHNICAL_NAME =
+  /^(?:base\d\d(?:url)?|sha\d+|argon2(?:id?|d)?|pbkdf2|oauth2|[ehr]s\d{3}|aes\d+|ed25519|secp\d+[kr]1|uuid\d)$/i;
+/** A word, a number, or a short name with a number in it: `managed`, `256`, `k8s`, `ec2`, `2fa`. */
+const PLAIN_PART = /^(?:[a-z]+|\d{1,4}|[a-z]{1,4}\d{1,2}[a-z]?|[a-z]\d{3}|\d{1,4}[a-z]{1,3})$/i;
 
 /** Why the text seems to hold a secret, as a noun phrase that never repeats it; or nothing. */
 export function credentialIn(text: string): string | undefined {
@@ -49,8 +51,24 @@ export function credentialIn(text: string): string | undefined {
 
 /** Notes about secrets are common and welcome, so a value counts only if it is not a word. */
 function looksSecret(value: string): boolean {
-  if (REFERENCE.test(value) || TECHNICAL_WORD.test(value)) return false;
+  if (REFERENCE.test(value) || isDescription(value)) return false;
   return /\d/.test(value) && /[a-z]/i.test(value);
+}
+
+/** `k8s-managed`, `256-bit`, `per-v2-tenant`: plain parts that end in a word or a short name. */
+function isDescription(value: string): boolean {
+  const parts = value.split(/[-/]/);
+  if (parts.some((part) => TECHNICAL_NAME.test(part))) return parts.every(isPlain);
+  const last = parts.at(-1) ?? "";
+  // A name may open with a digit (`1Password-managed`), or close with one (`Auth0-issued`).
+  const isName = (part: string): boolean => /^(?:\d[a-z]+|[a-z]+\d)$/i.test(part);
+  if (parts.length === 1) return /^\d[A-Z][a-z]+$|^[A-Za-z][a-z]+v\d$/.test(value);
+  if (/^[a-z]{3,}$/.test(last)) return parts.every((part) => isPlain(part) || isName(part));
+  return /^[a-z]\d{1,2}[a-z]?$/i.test(last) && parts.every(isPlain);
+}
+
+function isPlain(part: string): boolean {
+  return PLAIN_PART.test(part) || TECHNICAL_NAME.test(part);
 }
 
 export function refuseCredentials(text: string, context: z.RefinementCtx): void {

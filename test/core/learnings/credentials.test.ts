@@ -26,6 +26,11 @@ test.each([
   `aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYzzzzzzzKEY`,
   `{"api_key": "${noise(24)}"}`,
   "The staging password is Summer2026!",
+  "The password is summer-2026",
+  "The password is hunter22-prod",
+  "The token is 3f2a9c1e-77b0-4d2e-9c41-0a5b6c7d8e9f",
+  "The secret is 12-q7Rt2Zk9q7Rt",
+  "The password is base64Zk9q7Rt2",
 ])("%s is a credential", (text) => {
   expect(credentialIn(text)).toBeDefined();
 });
@@ -38,6 +43,11 @@ test.each([
   "The secret is 256-bit and rotated monthly",
   "Set DB_PASSWORD=$DB_PASSWORD or password=<your-password1>",
   "Read apiKey: process.env.STRIPE_KEY_V2",
+  "The secret is k8s-managed",
+  "The token is Auth0-issued, the API key is 1Password-managed and the secret is S3-backed",
+  "The token is i18n-aware; the password is 2FA-protected; the secret is x509-signed",
+  "The secret is stored-in-k8s, and the token is HMAC-SHA256 or AES-256-GCM",
+  "The access key is EC2/ECS-provided, and the token is OAuthv2",
   "token = readToken(v2)",
   "Type it as password: PasswordInput, and pass password=undefined for guests",
   "The secret is STRIPE_KEY_V2, kept at secret: vault/ci/deploy2",
