@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { isRepoOperation, REPO } from "../../../src/api/operation.ts";
 import { operations } from "../../../src/api/operations.ts";
 import { TOKEN_ROLES } from "../../../src/core/actor.ts";
-import { TOOLS } from "../../../src/worker/surfaces/mcp/tools/tools.ts";
+import { TOOLS } from "../../../src/api/mcp/tools.ts";
 import { agent, graphOf } from "../../support/graphs.ts";
 import { connect } from "../../support/mcp.ts";
 import { start } from "../../support/runs.ts";

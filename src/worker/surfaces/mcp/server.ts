@@ -15,9 +15,9 @@ import { orMissing, throughForge } from "../../platform/forge/fetch-missing.ts";
 import type { Exchange } from "../../platform/handler.ts";
 import { logError } from "../../platform/log.ts";
 import { localCalls } from "../operations.ts";
-import { fitAnswer } from "./answer.ts";
-import { listingOf, type Tool } from "./tool.ts";
-import { TOOLS } from "./tools/tools.ts";
+import { fitAnswer } from "../../../api/mcp/answer.ts";
+import { listingOf, type Tool } from "../../../api/mcp/tool.ts";
+import { TOOLS } from "../../../api/mcp/tools.ts";
 
 const INSTRUCTIONS = `Proofhouse holds this team's learnings, and checks what you claim. Call get_brief before you start work, and add_learning when you find out something that the next agent should know. Check reports and research before you hand them in. A refusal lists every fault with its fix: mend them all, then ask again. These tools cannot see your working copy, so they take the full id of a commit that was uploaded with \`proofhouse push\`; where you have a shell, \`proofhouse gates run\` and \`proofhouse gates check\` work on uncommitted files too.`;
 

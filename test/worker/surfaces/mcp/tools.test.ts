@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { MAX_ANSWER_BYTES } from "../../../../src/worker/surfaces/mcp/answer.ts";
+import { MAX_ANSWER_BYTES } from "../../../../src/api/mcp/answer.ts";
 import { asking, finding, inFile, research } from "../../../core/research/support.ts";
 import { Checkout } from "../../../support/checkout.ts";
 import { LocalGithub } from "../../../support/github.ts";

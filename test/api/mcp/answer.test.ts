@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fitAnswer, MAX_ANSWER_BYTES } from "../../../../src/worker/surfaces/mcp/answer.ts";
+import { fitAnswer, MAX_ANSWER_BYTES } from "../../../src/api/mcp/answer.ts";
 
 test("an answer at the limit is whole, and one past it says what it lost", () => {
   const text = "a".repeat(MAX_ANSWER_BYTES - '{"text":""}'.length);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { objectIdSchema } from "../../../../core/git/schemas.ts";
+import { objectIdSchema } from "../../core/git/schemas.ts";
 
 export const commitField = objectIdSchema.describe(
   "The full id of a commit that was uploaded with `proofhouse push`",

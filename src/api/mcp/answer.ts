@@ -1,5 +1,5 @@
-import { isObject } from "../../../core/json.ts";
-import { byteLength } from "../../../core/text.ts";
+import { isObject } from "../../core/json.ts";
+import { byteLength } from "../../core/text.ts";
 
 /** Hosts warn past 10,000 tokens. Ids in hex are the densest of our text, at two bytes a token. */
 export const MAX_ANSWER_BYTES = 20_000;

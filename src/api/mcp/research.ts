@@ -1,12 +1,12 @@
-import { researchOperations } from "../../../../api/research.ts";
-import { Problem } from "../../../../core/problem.ts";
+import { researchOperations } from "../research.ts";
+import { Problem } from "../../core/problem.ts";
 import {
   type GapVerdict,
   isBlocking,
   isFailure,
   type Verdict,
-} from "../../../../core/research/verdict.ts";
-import { defineTool } from "../tool.ts";
+} from "../../core/research/verdict.ts";
+import { defineTool } from "./tool.ts";
 import { commitField, idField } from "./fields.ts";
 
 const { checkResearch, submitResearch } = researchOperations;

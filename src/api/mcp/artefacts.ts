@@ -1,5 +1,5 @@
-import { artefactOperations } from "../../../../api/artefacts.ts";
-import { defineTool } from "../tool.ts";
+import { artefactOperations } from "../artefacts.ts";
+import { defineTool } from "./tool.ts";
 import { idField } from "./fields.ts";
 
 const { checkArtefact, getArtefactPrompt } = artefactOperations;

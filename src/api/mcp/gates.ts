@@ -1,8 +1,8 @@
-import { gateOperations } from "../../../../api/gates.ts";
-import { taskOperations } from "../../../../api/tasks.ts";
-import type { Completion, JudgedGate } from "../../../../core/gates/completion.ts";
-import { Problem } from "../../../../core/problem.ts";
-import { defineTool } from "../tool.ts";
+import { gateOperations } from "../gates.ts";
+import { taskOperations } from "../tasks.ts";
+import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
+import { Problem } from "../../core/problem.ts";
+import { defineTool } from "./tool.ts";
 import { commitField, idField } from "./fields.ts";
 
 const { judgeCompletion } = gateOperations;

@@ -1,8 +1,8 @@
 import type { Tool as Listing } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import type { Calls } from "../../../api/calls.ts";
-import { toJsonSchema } from "../../../api/json-schema.ts";
-import type { Operation } from "../../../api/operation.ts";
+import type { Calls } from "../calls.ts";
+import { toJsonSchema } from "../json-schema.ts";
+import type { Operation } from "../operation.ts";
 
 interface Definition<Input> {
   description: string;

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { type Claim, runOperations } from "../../../../api/runs.ts";
-import { fits, MAX_ANSWER_BYTES } from "../answer.ts";
-import { defineTool } from "../tool.ts";
+import { type Claim, runOperations } from "../runs.ts";
+import { fits, MAX_ANSWER_BYTES } from "./answer.ts";
+import { defineTool } from "./tool.ts";
 import { commitField, idField } from "./fields.ts";
 
 const { answerClaim, claimNode, getClaim, getRun, startRun } = runOperations;

@@ -1,4 +1,4 @@
-import type { Tool } from "../tool.ts";
+import type { Tool } from "./tool.ts";
 import { artefactTools } from "./artefacts.ts";
 import { gateTools } from "./gates.ts";
 import { learningTools } from "./learnings.ts";

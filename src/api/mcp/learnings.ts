@@ -1,7 +1,7 @@
-import { learningOperations } from "../../../../api/learnings.ts";
-import type { Learning } from "../../../../core/learnings/learning.ts";
-import { fits } from "../answer.ts";
-import { defineTool } from "../tool.ts";
+import { learningOperations } from "../learnings.ts";
+import type { Learning } from "../../core/learnings/learning.ts";
+import { fits } from "./answer.ts";
+import { defineTool } from "./tool.ts";
 import { commitField } from "./fields.ts";
 
 const { addLearning, briefLearnings, listLearnings } = learningOperations;
