@@ -28,9 +28,9 @@ const PASSWORD_SETTING = /(?:password|passwd|passphrase)=["']?([a-z\d]{6,200})(?
 const PLACEHOLDER = /^[$<{[%]|^(?:\*+|x+|\.+|pass|password|pwd|secret|token|undefined|required)$/i;
 /** Code, a name or an address: `env.TOKEN_2`, `read(key)`, `API_KEY_V2`, `vault/ci/key2`. */
 const REFERENCE = /[()[\]]|:\/\/|^[A-Z]+(?:_[A-Z\d]+)+$|^[a-z_~.-]*(?:[./][A-Za-z_][\w-]*)+$/;
-/** The names of algorithms and formats, which have the very shape of a weak password. */
+/** The names of algorithms, formats and tools, which have the very shape of a weak password. */
 const TECHNICAL_NAME =
-  /^(?:base\d\d(?:url)?|sha\d+|argon2(?:id?|d)?|pbkdf2|oauth2|[ehr]s\d{3}|aes\d+|ed25519|secp\d+[kr]1|uuid\d)$/i;
+  /^(?:base\d\d(?:url)?|sha\d+|argon2(?:id?|d)?|pbkdf2|oauthv?2|1password|[ehr]s\d{3}|aes\d+|ed25519|secp\d+[kr]1|uuid\d)$/i;
 /** A word, a number, or a short name with a number in it: `managed`, `256`, `k8s`, `ec2`, `2fa`. */
 const PLAIN_PART = /^(?:[a-z]+|\d{1,4}|[a-z]{1,4}\d{1,2}[a-z]?|[a-z]\d{3}|\d{1,4}[a-z]{1,3})$/i;
 
@@ -62,7 +62,6 @@ function isDescription(value: string): boolean {
   const last = parts.at(-1) ?? "";
   // A name may open with a digit (`1Password-managed`), or close with one (`Auth0-issued`).
   const isName = (part: string): boolean => /^(?:\d[a-z]+|[a-z]+\d)$/i.test(part);
-  if (parts.length === 1) return /^\d[A-Z][a-z]+$|^[A-Za-z][a-z]+v\d$/.test(value);
   if (/^[a-z]{3,}$/.test(last)) return parts.every((part) => isPlain(part) || isName(part));
   return /^[a-z]\d{1,2}[a-z]?$/i.test(last) && parts.every(isPlain);
 }
