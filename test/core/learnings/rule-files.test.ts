@@ -82,17 +82,74 @@ test("bullets are rules, with their lead-ins; the rest is named as left out", ()
     [7, "Never commit: build output", undefined],
     [8, "Never commit: keys", undefined],
     [11, "Do not edit: vendor/", undefined],
-    [19, "Anti-patterns: Catch everything", undefined],
+    [19, "Anti-patterns > Errors: Catch everything", undefined],
     [21, "Use tabs", undefined],
     [24, "**Don't**: Use var", undefined],
   ]);
   expect(skipped).toEqual([2, 13]);
 });
 
-test("a rule file with no bullets gives its paragraphs", () => {
-  expect(readRuleFile(CURSOR, "# API\n\nValidate input\nwith zod.\n").rules).toMatchObject([
-    { statement: "Validate input with zod." },
-  ]);
+const statementsOf = (path: string, text: string) =>
+  readRuleFile(path, text).rules.map(({ statement }) => statement);
+
+test.each([
+  [
+    "headings, less their numbers",
+    "# Rules\n## 2. Where mocks are fine\n- The clock\n### 2.1 Not in\n- Billing",
+    ["Where mocks are fine: The clock", "Where mocks are fine > Not in: Billing"],
+  ],
+  [
+    "paragraphs beside a list, even one broken by a blank line",
+    "- Use zod\n\nValidate input before\n\nit is stored.\n\nLog nothing.",
+    ["Use zod", "Validate input before it is stored.", "Log nothing."],
+  ],
+  [
+    "the bullet above",
+    "- Export everything by name.\n  - Except in pages/",
+    ["Export everything by name.", "Export everything by name: Except in pages/"],
+  ],
+  [
+    "short code",
+    "Before a push:\n\n```sh\nmake\nmake test\n```",
+    ["Before a push: `make` `make test`"],
+  ],
+  [
+    "tags, with indented text",
+    "<rules>\n    <never>\n    - Force a push\n    </never>\n    Pull first.\n</rules>\n<tip>Be brief.</tip>",
+    ["never: Force a push", "Pull first.", "tip: Be brief."],
+  ],
+])("a rule keeps its meaning: %s", (_, text, statements) => {
+  expect(statementsOf(CLAUDE, text)).toEqual(statements);
+});
+
+test.each([
+  ["## Contents\n- [Caching](#caching) (vital)\n- [Style](docs/style.md)", [2, 3]],
+  [`- Write it like this:\n\n  ~~~\n${"  line\n".repeat(9)}  ~~~`, [1, 3]],
+  ["The ports are:\n\n| a | b |\n|---|---|\n| 1 | 2 |", [1, 3]],
+  ["@AGENTS.md", [1]],
+])("what cannot stand alone is no rule, and is named (%#)", (text, skipped) => {
+  expect(readRuleFile("CLAUDE.md", text)).toMatchObject({ rules: [], skipped });
+});
+
+const COPILOT = ".github/instructions/a.instructions.md";
+
+test.each([
+  ["AGENTS.md", "", { loading: "always" }],
+  [".cursorrules", "", { loading: "always" }],
+  ["web/AGENTS.md", "", {}],
+  [CLAUDE, "", { loading: "always" }],
+  [CURSOR, "alwaysApply: true", { loading: "always" }],
+  [CURSOR, "globs: *.ts", {}],
+  [CURSOR, "description: x", { loading: "on-request" }],
+  [COPILOT, "", { loading: "on-request" }],
+  [
+    COPILOT,
+    'applyTo: "**"\nexcludeAgent: coding-agent',
+    { loading: "always", audience: "reviewer" },
+  ],
+  [COPILOT, "applyTo: src\nexcludeAgent:\n  - code-review", { audience: "agent" }],
+])("%s with %j reaches %j", (path, frontMatter, reach) => {
+  expect(readRuleFile(path, `---\n${frontMatter}\n---\n- Use zod`).reach).toEqual(reach);
 });
 
 const pieces = [

@@ -1,11 +1,16 @@
 import { isObject } from "../../json.ts";
 import { Problem } from "../../problem.ts";
 import { parseYaml } from "../../yaml.ts";
-import { joinGlobs, scopeError, splitGlobs } from "../scope.ts";
+import type { Reach } from "../origin.ts";
+import { joinGlobs, scopeError, scopeGlobs, splitGlobs } from "../scope.ts";
 
-const FOLDER_NOTES = /(?:^|\/)(?:agents|claude)(?:\.local|\.override)?\.md$/i;
+const FOLDER_NOTES = /(?:^|\/)(?:(?:agents|claude)(?:\.local|\.override)?\.md|\.cursorrules)$/i;
 const RULES_FOLDER = /(?:^|\/)\.(?:claude\/rules\/.+\.md|cursor\/rules\/.+\.mdc?)$/;
 const INSTRUCTIONS = /^\.github\/(?:instructions\/.+\.instructions|copilot-instructions)\.md$/;
+
+const ALWAYS_APPLY = /^alwaysApply\s*:\s*["']?true\b/im;
+/** Cursor and Copilot load these unasked only when their front matter says where. */
+const NEEDS_GLOBS = /\.mdc$|\.cursor\/rules\/|\.instructions\.md$/i;
 
 /** AGENTS.md and its like, which cover the folder that holds them. */
 export function isFolderNotes(path: string): boolean {
@@ -19,8 +24,7 @@ export function isRuleFile(path: string): boolean {
 
 /** The scope of a rule file at `path` from the repository's root. */
 export function fileScope(path: string, frontMatter: string): string {
-  const isAlways = /^alwaysApply\s*:\s*["']?true\b/im.test(frontMatter);
-  const written = isAlways ? [] : globsIn(frontMatter);
+  const written = ALWAYS_APPLY.test(frontMatter) ? [] : globsIn(frontMatter);
   const globs = written.map((glob) => anchored(glob, /\.mdc$/i.test(path)));
 
   const folder = folderOf(path).replace(/[*?[\]{},!]/g, "\\$&");
@@ -29,6 +33,20 @@ export function fileScope(path: string, frontMatter: string): string {
   const error = scopeError(scope);
   if (error) throw unreadable(`Its scope cannot be used: ${error}`);
   return scope;
+}
+
+/** When and to whom the file's own tool gives it. */
+export function fileReach(path: string, frontMatter: string): Reach {
+  const [excluded = ""] = /^excludeAgent[ \t]*:.*(?:\n[ \t-].*)*/im.exec(frontMatter) ?? [];
+  const skipsAgent = /(?:coding|cloud)-agent/i.test(excluded);
+  const skipsReviewer = /code-review/i.test(excluded);
+  const audience = skipsAgent ? "reviewer" : skipsReviewer ? "agent" : undefined;
+
+  const isUnplaced = !ALWAYS_APPLY.test(frontMatter) && globsIn(frontMatter).length === 0;
+  if (NEEDS_GLOBS.test(path) && isUnplaced) return { loading: "on-request", audience };
+  const isEverywhere = scopeGlobs(fileScope(path, frontMatter)).length === 0;
+  const isLoaded = isRuleFile(path) || NEEDS_GLOBS.test(path);
+  return { loading: isEverywhere && isLoaded ? "always" : undefined, audience };
 }
 
 /** People write `**.go`, and for Cursor `*.go`, when they mean every such file. */
