@@ -1,6 +1,6 @@
 import { artefactOperations } from "../artefacts.ts";
-import { defineTool } from "./tool.ts";
 import { idField } from "./fields.ts";
+import { defineTool } from "./tool.ts";
 
 const { checkArtefact, getArtefactPrompt } = artefactOperations;
 

@@ -1,9 +1,9 @@
-import { gateOperations } from "../gates.ts";
-import { taskOperations } from "../tasks.ts";
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
 import { Problem } from "../../core/problem.ts";
-import { defineTool } from "./tool.ts";
+import { gateOperations } from "../gates.ts";
+import { taskOperations } from "../tasks.ts";
 import { commitField, idField } from "./fields.ts";
+import { defineTool } from "./tool.ts";
 
 const { judgeCompletion } = gateOperations;
 

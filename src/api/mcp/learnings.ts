@@ -1,8 +1,8 @@
-import { learningOperations } from "../learnings.ts";
 import type { Learning } from "../../core/learnings/learning.ts";
+import { learningOperations } from "../learnings.ts";
 import { fits } from "./answer.ts";
-import { defineTool } from "./tool.ts";
 import { commitField } from "./fields.ts";
+import { defineTool } from "./tool.ts";
 
 const { addLearning, briefLearnings, listLearnings } = learningOperations;
 

@@ -1,4 +1,3 @@
-import { researchOperations } from "../research.ts";
 import { Problem } from "../../core/problem.ts";
 import {
   type GapVerdict,
@@ -6,8 +5,9 @@ import {
   isFailure,
   type Verdict,
 } from "../../core/research/verdict.ts";
-import { defineTool } from "./tool.ts";
+import { researchOperations } from "../research.ts";
 import { commitField, idField } from "./fields.ts";
+import { defineTool } from "./tool.ts";
 
 const { checkResearch, submitResearch } = researchOperations;
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { type Claim, runOperations } from "../runs.ts";
 import { fits, MAX_ANSWER_BYTES } from "./answer.ts";
-import { defineTool } from "./tool.ts";
 import { commitField, idField } from "./fields.ts";
+import { defineTool } from "./tool.ts";
 
 const { answerClaim, claimNode, getClaim, getRun, startRun } = runOperations;
 

@@ -1,9 +1,9 @@
-import type { Tool } from "./tool.ts";
 import { artefactTools } from "./artefacts.ts";
 import { gateTools } from "./gates.ts";
 import { learningTools } from "./learnings.ts";
 import { researchTools } from "./research.ts";
 import { runTools } from "./runs.ts";
+import type { Tool } from "./tool.ts";
 
 export const TOOLS: ReadonlyMap<string, Tool> = new Map(
   Object.entries({

@@ -9,6 +9,7 @@ import {
   MAX_STATEMENT_CHARS,
   MAX_TASK_ID_CHARS,
 } from "./limits.ts";
+import { originSchema, reachSchema } from "./origin.ts";
 import { CONFIDENCES, KINDS, rowSchema } from "./row.ts";
 import { scopeError } from "./scope.ts";
 
@@ -83,6 +84,8 @@ export const learningSchema = z.object({
   confirmations: z.int().describe("Repeats from another task or author"),
   superseded_by: z.string().nullable(),
   citations: z.array(heldCitationSchema),
+  origin: originSchema.optional().describe("What it was drawn from, unless it was typed in"),
+  ...reachSchema.shape,
   row: rowSchema.nullable().describe("Null once redacted"),
 });
 export type Learning = z.infer<typeof learningSchema>;

@@ -1,10 +1,10 @@
 // Driven by the lists of operations and MCP tools, so that a new one cannot be left out.
 
 import { beforeAll, describe, expect, test } from "vitest";
+import { TOOLS } from "../../../src/api/mcp/tools.ts";
 import { isRepoOperation, REPO } from "../../../src/api/operation.ts";
 import { operations } from "../../../src/api/operations.ts";
 import { TOKEN_ROLES } from "../../../src/core/actor.ts";
-import { TOOLS } from "../../../src/api/mcp/tools.ts";
 import { agent, graphOf } from "../../support/graphs.ts";
 import { connect } from "../../support/mcp.ts";
 import { start } from "../../support/runs.ts";

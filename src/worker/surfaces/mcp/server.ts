@@ -6,6 +6,9 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import manifest from "../../../../package.json" with { type: "json" };
+import { fitAnswer } from "../../../api/mcp/answer.ts";
+import { listingOf, type Tool } from "../../../api/mcp/tool.ts";
+import { TOOLS } from "../../../api/mcp/tools.ts";
 import { Problem } from "../../../core/problem.ts";
 import { validate } from "../../../core/validation.ts";
 import { authorize } from "../../platform/access/authorize.ts";
@@ -15,9 +18,6 @@ import { orMissing, throughForge } from "../../platform/forge/fetch-missing.ts";
 import type { Exchange } from "../../platform/handler.ts";
 import { logError } from "../../platform/log.ts";
 import { localCalls } from "../operations.ts";
-import { fitAnswer } from "../../../api/mcp/answer.ts";
-import { listingOf, type Tool } from "../../../api/mcp/tool.ts";
-import { TOOLS } from "../../../api/mcp/tools.ts";
 
 const INSTRUCTIONS = `Proofhouse holds this team's learnings, and checks what you claim. Call get_brief before you start work, and add_learning when you find out something that the next agent should know. Check reports and research before you hand them in. A refusal lists every fault with its fix: mend them all, then ask again. These tools cannot see your working copy, so they take the full id of a commit that was uploaded with \`proofhouse push\`; where you have a shell, \`proofhouse gates run\` and \`proofhouse gates check\` work on uncommitted files too.`;
 

@@ -5,8 +5,8 @@ import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
-import { MAX_JSON_BYTES } from "../../../../src/core/limits.ts";
 import { TOOLS } from "../../../../src/api/mcp/tools.ts";
+import { MAX_JSON_BYTES } from "../../../../src/core/limits.ts";
 import { connect } from "../../../support/mcp.ts";
 import { createTeam, type Team } from "../../../support/team.ts";
 

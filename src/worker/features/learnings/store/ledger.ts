@@ -10,6 +10,8 @@ import type {
   Readable,
   Status,
 } from "../../../../core/learnings/learning.ts";
+import { type Offer, offeredFields } from "../../../../core/learnings/offer.ts";
+import type { Origin } from "../../../../core/learnings/origin.ts";
 import { newRow, type Row } from "../../../../core/learnings/row.ts";
 import {
   type Change,
@@ -26,6 +28,7 @@ import { LearningRows, type Text, witnessOf } from "./rows.ts";
 export interface VerifiedLearning extends Omit<NewLearning, "citations"> {
   citations: HeldCitation[];
   supersedes?: string;
+  origin?: Origin;
 }
 
 const EVENT_OF = {
@@ -39,6 +42,7 @@ export class LedgerStore {
   static readonly calls = {
     name: "ledger",
     writes: ["add", "change", "import"],
+    updates: ["offer"],
   } as const;
 
   readonly #journal: Journal<LearningEvents>;
@@ -51,7 +55,7 @@ export class LedgerStore {
     this.#slug = context.repo.slug;
   }
 
-  add(actor: Actor, { citations, supersedes, ...fields }: VerifiedLearning): Addition {
+  add(actor: Actor, { citations, supersedes, origin, ...fields }: VerifiedLearning): Addition {
     const row = newRow(this.#slug, fields);
     const same = this.#rows.withKey(duplicateKey(row));
     const old = supersedes === undefined ? undefined : this.#rows.get(supersedes);
@@ -62,10 +66,26 @@ export class LedgerStore {
     const isNew = !same || same.id === old?.id || this.#mayReturnTo(same, actor, old);
     if (!isNew && !isLive(same)) return this.#repeat(actor, same, row);
     const addition = isNew
-      ? this.#append(actor, { row, citations })
+      ? this.#append(actor, { row, citations, origin })
       : this.#repeat(actor, same, row);
     if (old) this.#journal.append("learning.superseded", actor, { id: old.id, by: addition.id });
     return addition;
+  }
+
+  /**
+   * Records what a model wrote in a review or a run, if it is fit to keep. It is `approved` only
+   * if a maintainer has read it and decided so, whoever's token caused it to be written.
+   */
+  offer(actor: Actor, offer: Offer, { approved = false } = {}): Addition | undefined {
+    const fields = offeredFields(offer);
+    if (!fields) return undefined;
+    const row = newRow(this.#slug, fields);
+    const { citations = [], origin } = offer;
+    const same = this.#rows.withKey(duplicateKey(row));
+    if (!same) return this.#append(actor, { row, citations, origin }, approved);
+    if (approved) return this.#repeat(actor, same, row);
+    if (isLive(same) && this.#isNewTask(same, row)) this.#confirm(actor, same, row);
+    return duplicateOf(same);
   }
 
   change(actor: Actor, change: Change, id: string, why?: string): { id: string; status: Status } {
@@ -95,11 +115,12 @@ export class LedgerStore {
     return counts;
   }
 
-  #append(actor: Actor, text: Text): Addition {
+  #append(actor: Actor, text: Text, isRead = true): Addition {
     const id = newId("lrn");
     const kind = text.row.kind;
-    this.#journal.append("learning.added", actor, { id, kind }, JSON.stringify(text));
-    const isActive = statusWhenLive(kind, isMaintainer(actor)) === "active";
+    const data = { id, kind, ...(isRead ? {} : { unread: true as const }) };
+    this.#journal.append("learning.added", actor, data, JSON.stringify(text));
+    const isActive = statusWhenLive(kind, isMaintainer(actor) && isRead) === "active";
     return { id, status: isActive ? "added" : "proposed" };
   }
 

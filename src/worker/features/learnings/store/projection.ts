@@ -12,8 +12,8 @@ import { TermIndex } from "./term-index.ts";
 
 /** Nothing that a writer typed is in an event's data. Each comment names the erasable part. */
 export interface LearningEvents {
-  /** The row and its citations. */
-  "learning.added": { id: string; kind: Kind };
+  /** The row, its citations and its origin. `unread` if the actor only caused it to be written. */
+  "learning.added": { id: string; kind: Kind; unread?: true };
   /** The task that repeated it, if any. */
   "learning.confirmed": { id: string };
   "learning.approved": { id: string };
@@ -32,11 +32,13 @@ export function learningProjection({ db, log, store }: RecordContext): Projectio
   const index = store(TermIndex);
 
   function add({ seq, actor, data, erasable }: Logged<LearningEvents["learning.added"]>): void {
-    const approved = isMaintainer(actor);
+    const { id, kind, unread } = data;
+    const approved = isMaintainer(actor) && !unread;
     const columns = {
-      ...data,
+      id,
+      kind,
       seq,
-      status: statusWhenLive(data.kind, approved),
+      status: statusWhenLive(kind, approved),
       approved: Number(approved),
       author: actor.name,
       ...(erasable === undefined ? {} : columnsOf(JSON.parse(erasable))),

@@ -4,15 +4,17 @@ import type {
   Readable,
   Status,
 } from "../../../../core/learnings/learning.ts";
+import type { Origin, Reach } from "../../../../core/learnings/origin.ts";
 import type { Row } from "../../../../core/learnings/row.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Binding, Database } from "../../../platform/storage/database.ts";
 
 /** The erasable part of the event that added a row. */
-export interface Text {
+export interface Text extends Reach {
   row: Row;
   citations: HeldCitation[];
+  origin?: Origin;
 }
 
 export interface Batch {
@@ -115,7 +117,6 @@ function toLearning(stored: Stored): Learning {
     approved: stored.approved === 1,
     confirmations,
     superseded_by,
-    citations: text?.citations ?? [],
-    row: text?.row ?? null,
+    ...(text ?? { row: null, citations: [] }),
   };
 }
