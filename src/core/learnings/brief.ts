@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withoutClosingTags } from "../frames.ts";
 import { plural } from "../text.ts";
 import { type CitationCheck, citationCheckSchema, FRESHNESS, freshnessOf } from "./freshness.ts";
 import type { Readable } from "./learning.ts";
@@ -118,7 +119,8 @@ function lineOf(row: BriefRow): string {
   const place = scopeGlobs(row.scope).length > 0 ? ` in ${JSON.stringify(row.scope)}` : "";
   const [cited] = row.citations;
   const source = cited ? ` (see ${cited.file}:${cited.line})` : "";
-  return flattened(`- [${row.id} ${row.kind}${place}${doubt}] ${noteOf(row)}${source}`);
+  const line = flattened(`- [${row.id} ${row.kind}${place}${doubt}] ${noteOf(row)}${source}`);
+  return withoutClosingTags(line);
 }
 
 function lastLine(omitted: number, stale: number): string[] {

@@ -1,3 +1,4 @@
+import { promptJson } from "../frames.ts";
 import { plural } from "../text.ts";
 import { refOf } from "./context.ts";
 import { MAX_LINE_DISTANCE } from "./match/quote.ts";
@@ -68,5 +69,5 @@ export function researchPrompt(research: TaskResearch): string {
 
 /** JSON has no line break inside a string, so no text in it can close the fence. */
 function jsonBlock(value: unknown): string {
-  return `\`\`\`json\n${JSON.stringify(value, null, 2)}\n\`\`\``;
+  return `\`\`\`json\n${promptJson(value, 2)}\n\`\`\``;
 }

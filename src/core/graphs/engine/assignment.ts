@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { framed, promptJson } from "../../frames.ts";
 import { byteLength } from "../../text.ts";
 import type { Failure } from "../failure.ts";
 import { nodeOf } from "../format/graph.ts";
@@ -44,7 +45,10 @@ export function assignmentFor(run: Run, { nodeId, attempts, failure }: Slot): As
       { role: "user" as const, content: prompt },
       { role: "assistant" as const, content: reply },
     ]);
-  const correction = failure ? `\n\nYour last attempt failed. ${failure.message}` : "";
+  // A failure's message can quote the reply, or whatever a command printed.
+  const correction = failure
+    ? `\n\nYour last attempt failed.\n${framed("failure", failure.message)}`
+    : "";
   return {
     ...agentOptionsSchema.parse(node),
     nodeId,
@@ -135,7 +139,7 @@ function readsFor(run: Run, node: AgentNode): string | undefined {
     values.set(path, value);
   }
   if (values.size === 0) return undefined;
-  return `From the run's state:\n${JSON.stringify(Object.fromEntries(values), null, 2)}`;
+  return `From the run's state:\n${promptJson(Object.fromEntries(values), 2)}`;
 }
 
 function templatedPaths(node: AgentNode): string[] {
