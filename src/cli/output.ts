@@ -1,3 +1,5 @@
+import stringWidth from "fast-string-width";
+
 /** Control characters and direction overrides, with which a user's text could redraw a terminal. */
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -34,16 +36,17 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** Lines with their columns aligned. */
+/** Lines with their columns aligned, counting a wide character, such as an emoji, as two. */
 export function table(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(oneLine));
   const widths: number[] = [];
   for (const row of cells) {
     for (const [column, cell] of row.entries()) {
-      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+      widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
     }
   }
-  const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
+  const pad = (cell: string, column: number): string =>
+    cell + " ".repeat((widths[column] ?? 0) - stringWidth(cell));
   return cells.map((row) => row.map(pad).join("  ").trimEnd());
 }
 

@@ -1,3 +1,5 @@
+import stripAnsi from "strip-ansi";
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -24,10 +26,7 @@ export function isSameName(one?: string | null, other?: string | null): boolean 
   return one?.toLowerCase() === other?.toLowerCase();
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
-const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g;
-
-/** A command's output, less its colours and cursor movements. */
+/** A command's output, less its colours, cursor movements and links' addresses. */
 export function withoutTerminalCodes(output: string): string {
-  return output.replace(TERMINAL_CODES, "");
+  return stripAnsi(output);
 }

@@ -4,7 +4,7 @@ import { plural } from "../../core/text.ts";
 import { oneLine, show, warn } from "../output.ts";
 import { allPages } from "../paging.ts";
 import { EXEC_HELP, jobsOption, MUTATIONS_HELP } from "../runs/options.ts";
-import { patiently } from "../runs/patience.ts";
+import { withRetry } from "../runs/retry.ts";
 import { Worker } from "../runs/worker.ts";
 import { Session } from "../session.ts";
 
@@ -42,7 +42,7 @@ export default new Command("work")
 
 /** Works a node of the oldest run that has one, and says whether there may be more. */
 async function workAny({ client }: Session, worker: Worker, watch: boolean): Promise<boolean> {
-  const { items } = await patiently(() =>
+  const { items } = await withRetry(() =>
     allPages((cursor) => client.listRuns({ query: { status: "running", cursor } })),
   );
   const ids = items.flatMap(({ id, executor }) => (executor === "pull" ? id : [])).reverse();

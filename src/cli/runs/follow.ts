@@ -1,16 +1,16 @@
 import { addAbortSignal, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createParser } from "eventsource-parser";
 import type { Client } from "../../client/client.ts";
 import type { RunDocument } from "../../core/graphs/document.ts";
 import { hasEnded } from "../../core/graphs/document.ts";
 import type { RunEvent } from "../../core/graphs/progress.ts";
-import { patiently } from "./patience.ts";
+import { withRetry } from "./retry.ts";
 
 const RECONNECT_MS = 200;
-const DATA = "data: ";
 
 export function readRun(client: Client, id: string): Promise<RunDocument> {
-  return patiently(() => client.getRun({ params: { id } }));
+  return withRetry(() => client.getRun({ params: { id } }));
 }
 
 /** A run's events after `after`, across broken connections, until its last or until `signal`. */
@@ -22,7 +22,7 @@ export async function* follow(
 ): AsyncGenerator<RunEvent> {
   let seen = after;
   while (!signal.aborted) {
-    const body = await patiently(() =>
+    const body = await withRetry(() =>
       client.runEvents({ params: { id }, query: { after: seen } }),
     );
     for await (const event of eventsIn(body, signal)) {
@@ -42,14 +42,12 @@ async function* eventsIn(
 ): AsyncGenerator<RunEvent> {
   const input = addAbortSignal(signal, body instanceof Readable ? body : Readable.from(body));
   const decoder = new TextDecoder();
-  let unfinished = "";
+  const events: RunEvent[] = [];
+  const parser = createParser({ onEvent: ({ data }) => events.push(JSON.parse(data)) });
   try {
     for await (const chunk of input) {
-      const lines = (unfinished + decoder.decode(chunk, { stream: true })).split("\n");
-      unfinished = lines.pop() ?? "";
-      for (const line of lines) {
-        if (line.startsWith(DATA)) yield JSON.parse(line.slice(DATA.length));
-      }
+      parser.feed(decoder.decode(chunk, { stream: true }));
+      yield* events.splice(0);
     }
   } catch {
     // The connection broke. The caller asks again, from the last event that it saw.

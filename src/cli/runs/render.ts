@@ -24,7 +24,7 @@ export function renderRun(run: RunDocument): string[] {
     entry.claimed ? "working" : "unclaimed",
   ]);
   return [
-    `${id} (${oneLine(name)}): ${standing(run)}`,
+    `${id} (${oneLine(name)}): ${statusOf(run)}`,
     `${plural(step, "step")}, ${plural(nodeRuns, "node run")}, ${spend(run.usage, run.limits)}`,
     ...table([...attempts, ...waiting]),
     ...warnings,
@@ -48,7 +48,7 @@ export function renderRun(run: RunDocument): string[] {
 export function renderRuns(runs: readonly RunSummary[]): string[] {
   if (runs.length === 0) return ['No runs. Start one: proofhouse run start "TEXT" --exec CMD'];
   return table(
-    runs.map((run) => [run.id, standing(run), run.started_at.slice(0, 16), run.name, run.title]),
+    runs.map((run) => [run.id, statusOf(run), run.started_at.slice(0, 16), run.name, run.title]),
   );
 }
 
@@ -65,7 +65,7 @@ export function spend(usage: Usage, { maxCostUsd, maxTokens }: Limits): string {
   return `$${usage.costUsd.toFixed(2)} of $${maxCostUsd}, ${tokens.join(" of ")} tokens`;
 }
 
-function standing({ status, verdict }: RunSummary): string {
+function statusOf({ status, verdict }: RunSummary): string {
   return verdict === null ? status : `${status}, ${oneLine(verdict)}`;
 }
 

@@ -1,25 +1,27 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { Problem } from "../../core/problem.ts";
 
-const PATIENCE_MS = 60_000;
-const PAUSE_MS = 500;
+const EVERY_HALF_SECOND_FOR_A_MINUTE = {
+  retries: Number.POSITIVE_INFINITY,
+  minTimeout: 500,
+  factor: 1,
+  maxRetryTime: 60_000,
+};
 
-/** A service that was never there is not waited for. */
+/** A service that never answered is more likely a wrong address than a restart. */
 let hasAnswered = false;
 
 /** Rides out a restart of the service: a run survives one, and so should whoever attends it. */
-export async function patiently<T>(call: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    try {
-      const answer = await call();
-      hasAnswered = true;
-      return answer;
-    } catch (error) {
-      const status = error instanceof Problem ? error.document.status : 0;
-      const mayPass = hasAnswered && (status >= 500 || status === 429);
-      if (!mayPass || Date.now() > deadline) throw error;
-      await sleep(PAUSE_MS);
-    }
-  }
+export async function withRetry<T>(call: () => Promise<T>): Promise<T> {
+  const answer = await pRetry(call, {
+    ...EVERY_HALF_SECOND_FOR_A_MINUTE,
+    shouldRetry: ({ error }) => hasAnswered && isTemporary(error),
+  });
+  hasAnswered = true;
+  return answer;
+}
+
+function isTemporary(error: Error): boolean {
+  const status = error instanceof Problem ? error.document.status : 0;
+  return status >= 500 || status === 429;
 }

@@ -6,7 +6,7 @@ import { warn } from "../output.ts";
 import type { Session } from "../session.ts";
 import { answerWithCommand } from "./exec.ts";
 import { readRun } from "./follow.ts";
-import { patiently } from "./patience.ts";
+import { withRetry } from "./retry.ts";
 
 export const DEFAULT_JOBS = 2;
 /** Short, because a claim made for a worker that has just gone is lost until its lease expires. */
@@ -77,7 +77,7 @@ export class Worker {
     const query = { wait, read_only: !this.#options.allowMutations };
     // One key for every try, so that a claim whose answer was lost is given again.
     const idempotencyKey = newId("claim");
-    const claim = await patiently(() =>
+    const claim = await withRetry(() =>
       client.claimNode({ params: { id }, query, idempotencyKey }),
     );
     if (!claim) return false;
@@ -87,7 +87,7 @@ export class Worker {
     const body = await answerWithCommand({ ...job, claim, signal: this.#stop.signal });
     if (!body) return true;
     try {
-      await patiently(() => client.answerClaim({ params: { id, lease: claim.lease }, body }));
+      await withRetry(() => client.answerClaim({ params: { id, lease: claim.lease }, body }));
     } catch (error) {
       if (!(error instanceof Problem) || error.document.status !== 409) throw error;
       warn(`${claim.nodeId}: ${error.message}`);
