@@ -12,7 +12,7 @@ export const serviceOperations = {
   health: defineOperation({
     method: "GET",
     path: "/healthz",
-    summary: "Say that the service is up",
+    summary: "Say that the service is up, and has room to write",
     roles: "public",
     output: z.object({ ok: z.literal(true) }),
   }),

@@ -108,6 +108,7 @@ export type ProblemCode =
   | "sources-frozen"
   | "sources-missing"
   | "sources-replaced"
+  | "storage-full"
   | "task-finished"
   | "task-not-found"
   | "task-required"

@@ -43,6 +43,7 @@ export class Problem extends Error {
   static tooMany = withStatus(429);
   static upstream = withStatus(502);
   static unavailable = withStatus(503);
+  static noRoom = withStatus(507);
 }
 
 function withStatus(status: number) {

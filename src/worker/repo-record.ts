@@ -25,6 +25,7 @@ import { toReply } from "./platform/durable-objects.ts";
 import type { Env } from "./platform/env.ts";
 import { logError } from "./platform/log.ts";
 import { AttachmentStore } from "./platform/record/attachments.ts";
+import { Compactor } from "./platform/record/compactor.ts";
 import { HeadStore } from "./platform/record/heads.ts";
 import { RequestStore, writeOnce } from "./platform/record/idempotency.ts";
 import { Outbox } from "./platform/record/outbox.ts";
@@ -43,6 +44,7 @@ export const STORES: readonly StoreClass[] = [
   SettingStore,
   HeadStore,
   Outbox,
+  Compactor,
 
   TaskStore,
   ObligationRunStore,
@@ -118,7 +120,7 @@ export class RepoRecord extends DurableObject<Env> implements RecordObject {
     if (!this.#context) {
       // An alarm arrives with no caller to say whose record this is.
       if (!this.ctx.storage.kv.get("repo")) this.ctx.storage.kv.put("repo", repo);
-      this.#context = openRecord(this.ctx.storage, this.env, repo, STORES);
+      this.#context = openRecord(this.ctx, this.env, repo, STORES);
     }
     return this.#context;
   }

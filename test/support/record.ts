@@ -18,6 +18,6 @@ export function inRecord<T>(
 ): Promise<T> {
   const repo = { id: newId("repo"), slug: "team/repo" };
   return runInDurableObject(env.RECORDS.getByName(repo.id), (_, state) =>
-    work(withStores(openRecord(state.storage, env, repo, STORES))),
+    work(withStores(openRecord(state, env, repo, STORES))),
   );
 }

@@ -40,6 +40,9 @@ async function diagnoseService(config: Config): Promise<Diagnosis[]> {
   const client = clientFor(config);
   const health = await client.health().catch(problemOnly);
   if (health instanceof Problem) {
+    if (health.document.code === "storage-full") {
+      return [error("service", health.message, "Tell whoever runs the service.")];
+    }
     const remedy = `Start it with \`proofhouse serve\`, or correct PROOFHOUSE_URL or ${CONFIG_PATH}.`;
     return [error("service", health.message, remedy)];
   }

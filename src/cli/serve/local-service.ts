@@ -4,6 +4,7 @@ import { usageError } from "../exit.ts";
 import { HOST } from "./address.ts";
 import { OPTIONAL_PARTS_MISSING } from "./pinned-node.ts";
 import { relayLog, tuneRuntime } from "./runtime.ts";
+import { answerDiskRequest } from "./state-disk.ts";
 import { workerOptions } from "./worker-options.ts";
 
 export interface LocalService {
@@ -22,9 +23,11 @@ export interface LocalService {
 
 /** Starts the Worker on Miniflare, on loopback, with its state on disk. */
 export async function startMiniflare(service: LocalService): Promise<Miniflare> {
-  const { Miniflare, convertV4MiniflareOptions } = await import("miniflare").catch((error) => {
-    throw usageError(`${OPTIONAL_PARTS_MISSING}\n${error.message}`);
-  });
+  const { Miniflare, Response, convertV4MiniflareOptions } = await import("miniflare").catch(
+    (error) => {
+      throw usageError(`${OPTIONAL_PARTS_MISSING}\n${error.message}`);
+    },
+  );
   const {
     packageRoot,
     script,
@@ -34,8 +37,13 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
     rateLimit,
     extend = (same) => same,
   } = service;
+  const options = extend(workerOptions(join(packageRoot, "wrangler.toml")));
   const worker = {
-    ...extend(workerOptions(join(packageRoot, "wrangler.toml"))),
+    ...options,
+    serviceBindings: {
+      DISK: async ({ url }: { url: string }) =>
+        Response.json(await answerDiskRequest(state, options.name, url)),
+    },
     modulesRoot: packageRoot,
     modules: [{ type: "ESModule" as const, path: script }],
     bindings: variables,

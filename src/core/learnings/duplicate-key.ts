@@ -6,11 +6,16 @@ const KEY_LENGTH = 32;
 
 /** What two rows share when they say the same thing. Likeness is never enough: see `similar`. */
 export function duplicateKey({ kind, scope, statement }: Row): string {
-  const words = statement
+  const key = JSON.stringify([kind, canonicalScope(scope), plainWording(statement)]);
+  return sha256Hex(key).slice(0, KEY_LENGTH);
+}
+
+/** A text without the differences of case, spacing and final full stop. */
+export function plainWording(text: string): string {
+  return text
     .normalize("NFC")
     .toLowerCase()
     .replace(/\s+/g, " ")
     .trim()
     .replace(/ ?[.。]$/, "");
-  return sha256Hex(JSON.stringify([kind, canonicalScope(scope), words])).slice(0, KEY_LENGTH);
 }

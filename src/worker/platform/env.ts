@@ -9,6 +9,8 @@ export interface Env {
   JOBS: Queue;
   RATE_LIMIT?: RateLimit;
   AI?: Ai;
+  /** The state folder, under `proofhouse serve`. */
+  DISK?: Fetcher;
 
   PROOFHOUSE_ADMIN_TOKEN?: string;
   /** Encrypts stored secrets. It is apart from the root token so that the token can be changed. */

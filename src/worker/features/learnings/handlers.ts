@@ -5,6 +5,7 @@ import { addLearning } from "./add.ts";
 import { auditOf } from "./audit.ts";
 import { briefOf } from "./brief.ts";
 import { exportLedger } from "./export.ts";
+import { redactLearning } from "./redact.ts";
 import { AuditStore } from "./store/audit.ts";
 import { LedgerStore } from "./store/ledger.ts";
 import { LearningStore } from "./store/reading.ts";
@@ -32,8 +33,7 @@ export const learningHandlers: Handlers<typeof learningOperations> = {
     repo.write(LedgerStore).change(actor, "restore", params.id),
   approveLearning: ({ repo, actor, params }) =>
     repo.write(LedgerStore).change(actor, "approve", params.id),
-  redactLearning: ({ repo, actor, params }) =>
-    repo.write(LedgerStore).change(actor, "redact", params.id),
+  redactLearning: ({ repo, actor, params }) => redactLearning(repo, actor, params.id),
 
   async importLearnings({ repo, actor, query: { dry_run }, body }) {
     const { rows, errors } = readLedger(body);

@@ -4,11 +4,16 @@ import { PUBLISHED_SCHEMAS, publishedSchema } from "../../../api/published-schem
 import type { serviceOperations } from "../../../api/service.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Handlers } from "../../platform/handler.ts";
+import { lackOfRoom } from "../../platform/storage/disk.ts";
 
 let document: Record<string, unknown> | undefined;
 
 export const serviceHandlers: Handlers<typeof serviceOperations> = {
-  health: () => ({ ok: true }),
+  async health({ env }) {
+    const problem = await lackOfRoom(env);
+    if (problem) throw problem;
+    return { ok: true };
+  },
 
   openApi: () => {
     document ??= openApiDocument(manifest.version);

@@ -9,6 +9,7 @@ import { Timers } from "./timers.ts";
 export interface RecordContext {
   env: Env;
   repo: RepoIdentity;
+  state: DurableObjectState;
   db: Database;
   log: EventLog;
   timers: Timers;
@@ -35,20 +36,21 @@ export interface StoreCalls {
 
 /** Migrates the record and builds its stores, so that every event and timer has its handler. */
 export function openRecord(
-  storage: DurableObjectStorage,
+  state: DurableObjectState,
   env: Env,
   repo: RepoIdentity,
   storeClasses: readonly StoreClass[],
 ): RecordContext {
-  const db = new Database(storage);
+  const db = new Database(state.storage);
   db.migrate(RECORD_MIGRATIONS);
   const built = new Map<unknown, unknown>();
   const context: RecordContext = {
     env,
     repo,
+    state,
     db,
     log: new EventLog(db),
-    timers: new Timers(db, storage),
+    timers: new Timers(db, state.storage),
     store(storeClass) {
       if (!built.has(storeClass)) built.set(storeClass, new storeClass(context));
       return built.get(storeClass) as InstanceType<typeof storeClass>;

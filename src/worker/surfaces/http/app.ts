@@ -2,6 +2,7 @@ import { type Context, Hono, type Next } from "hono";
 import { matchedRoutes } from "hono/route";
 import { Problem } from "../../../core/problem.ts";
 import { type LogFields, logError, logInfo } from "../../platform/log.ts";
+import { lackOfRoom } from "../../platform/storage/disk.ts";
 import { dashboard } from "../dashboard/routes.ts";
 import { mcp } from "../mcp/routes.ts";
 import { discardBody } from "./body.ts";
@@ -21,11 +22,12 @@ app.notFound((c) => {
   return problemResponse(Problem.notFound("route-not-found", detail), c.get("requestId"));
 });
 
-app.onError((error, c) => {
+app.onError(async (error, c) => {
   if (error instanceof Problem) return problemResponse(error, c.get("requestId"));
   logError(c.env, fieldsOf(c), error);
   const detail = "The service failed. Its log has the cause, under this request's id.";
-  const problem = new Problem({ status: 500, code: "internal", detail });
+  const problem =
+    (await lackOfRoom(c.env, error)) ?? new Problem({ status: 500, code: "internal", detail });
   return problemResponse(problem, c.get("requestId"));
 });
 

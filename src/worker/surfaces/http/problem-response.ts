@@ -12,6 +12,7 @@ const TITLES: Record<number, string> = {
   500: "Internal Server Error",
   502: "Bad Gateway",
   503: "Service Unavailable",
+  507: "Insufficient Storage",
 };
 
 export function problemResponse({ document }: Problem, requestId: string): Response {

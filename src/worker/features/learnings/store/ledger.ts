@@ -1,5 +1,6 @@
 import { type Actor, isMaintainer } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
+import { copiesOf } from "../../../../core/learnings/copies.ts";
 import { duplicateKey } from "../../../../core/learnings/duplicate-key.ts";
 import type {
   Addition,
@@ -19,6 +20,7 @@ import {
   isLive,
   statusWhenLive,
 } from "../../../../core/learnings/transitions.ts";
+import { Compactor } from "../../../platform/record/compactor.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { LearningEvents } from "./projection.ts";
@@ -53,6 +55,9 @@ export class LedgerStore {
     this.#journal = context.log.journal(learningProjection(context));
     this.#rows = context.store(LearningRows);
     this.#slug = context.repo.slug;
+    context.log.listen<LearningEvents>({
+      "learning.redacted": () => context.store(Compactor).schedule(),
+    });
   }
 
   add(actor: Actor, { citations, supersedes, origin, ...fields }: VerifiedLearning): Addition {
@@ -132,11 +137,11 @@ export class LedgerStore {
     return isMaintainer(actor) || latest.id === old?.id;
   }
 
-  /** A row that was amended left the same statement in its earlier versions. */
-  #redact(actor: Actor, { id, row }: Readable): void {
-    const key = duplicateKey(row);
-    for (const version of this.#rows.versionsThrough(id, key)) {
-      this.#journal.append("learning.redacted", actor, { id: version }, key);
+  /** Each copy keeps its own key, so that no import brings any of them back. */
+  #redact(actor: Actor, learning: Readable): void {
+    const all = Iterator.from(this.#rows.select("ORDER BY number")).map(([, each]) => each);
+    for (const { id, row } of copiesOf(learning, all)) {
+      this.#journal.append("learning.redacted", actor, { id }, duplicateKey(row));
     }
   }
 

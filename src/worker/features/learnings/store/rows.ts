@@ -83,13 +83,6 @@ export class LearningRows {
     return [...this.select(clause, key)][0]?.[1];
   }
 
-  /** The ids of this row and of the earlier holders of its key, less those that are redacted. */
-  versionsThrough(id: string, key: string): string[] {
-    const query = `SELECT id FROM learnings WHERE duplicate_key = ? AND status != 'redacted'
-      AND number <= (SELECT number FROM learnings WHERE id = ?) ORDER BY number`;
-    return this.#db.all<{ id: string }>(query, key, id).map((version) => version.id);
-  }
-
   hasWitness(id: string, witness: string): boolean {
     const query = "SELECT 1 FROM learning_witnesses WHERE id = ? AND witness = ?";
     return this.#db.first(query, id, witness) !== undefined;
