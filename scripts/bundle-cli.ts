@@ -1,7 +1,6 @@
 import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { plainFields } from "./plain-fields.ts";
 import { routesOnly } from "./routes-only.ts";
 
 const COMMANDS = resolve("src/cli/commands");
@@ -39,7 +38,7 @@ export async function bundleCli(): Promise<string[]> {
         out: basename(path, ".ts"),
       })),
     ],
-    plugins: [programs(names), routesOnly, plainFields],
+    plugins: [programs(names), routesOnly],
     external: ["miniflare", AFTER_EDIT_LATE.specifier],
   });
 

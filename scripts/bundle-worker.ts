@@ -1,5 +1,4 @@
 import { build } from "esbuild";
-import { plainFields } from "./plain-fields.ts";
 
 /** Bundles a Worker as wrangler would, and gives the files that went into it. */
 export async function bundleWorker(entry: string, outfile: string): Promise<string[]> {
@@ -11,7 +10,6 @@ export async function bundleWorker(entry: string, outfile: string): Promise<stri
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*", "node:*"],
     loader: { ".sql": "text", ".css": "text", ".browser.js": "text" },
-    plugins: [plainFields],
     logLevel: "warning",
     metafile: true,
   });

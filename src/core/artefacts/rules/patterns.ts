@@ -2,6 +2,7 @@ import { plural } from "../../text.ts";
 import type { Artefact } from "../read/artefact.ts";
 import { type Body, lineCounter } from "../read/body.ts";
 import type { BodyPattern } from "../schema.ts";
+import type { Match } from "../search.ts";
 import { quote, type Violation, type ViolationCode } from "../violation.ts";
 
 export function* checkPatterns(artefact: Artefact): Generator<Violation> {
@@ -29,11 +30,6 @@ export function* checkPatterns(artefact: Artefact): Generator<Violation> {
   }
 }
 
-interface Match {
-  start: number;
-  text: string;
-}
-
 /** Counts only as far as the rule needs. `excess` is the first match past its maximum. */
 function countMatches(
   { body, search }: Artefact,
@@ -41,13 +37,13 @@ function countMatches(
 ): { count: number; first?: Match; excess?: Match } {
   const enough = Math.max(rule.min ?? 0, (rule.max ?? -1) + 1, rule.forbidden ? 1 : 0);
   const text = rule.prose_only ? body.prose : body.source;
-  const matcher = search.matcher(rule.pattern, text, rule.flags || "m");
   const found: ReturnType<typeof countMatches> = { count: 0 };
-  while (found.count < enough && matcher.find()) {
-    const match = { start: matcher.start(), text: matcher.group() ?? "" };
+  if (enough === 0) return found;
+  for (const match of search.matches(rule.pattern, text, rule.flags || "m")) {
     if (isQuotedStructure(body, match)) continue;
     found.first ??= match;
     if (found.count++ === rule.max) found.excess = match;
+    if (found.count === enough) break;
   }
   return found;
 }
