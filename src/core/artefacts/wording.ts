@@ -1,5 +1,7 @@
 // Text compared as a reader would compare it, whatever its case, punctuation or alphabet.
 
+import { stemOf } from "../language/terms.ts";
+
 /** Cyrillic and Greek letters that are drawn like Latin ones, and those Latin ones. */
 const LOOKALIKES = "АВСЕНІЈКМОРЅТХУасеіјорѕхуԁһӏΑΒΕΖΗΙΚΜΝΟΡΤΥΧϹαιονυϲ";
 const LATIN = "ABCEHIJKMOPSTXYaceijopsxydhlABEZHIKMNOPTYXCaiovuc";
@@ -70,11 +72,10 @@ export function lookUp<T>(
   return (index.get(text) ?? index.get(fold(text))) as T | undefined;
 }
 
-/** The choice that a text means: `FAILED ❌` means `Fail`. */
+/** The choice that a text means: `FAILED ❌` and `failure` mean `Fail`. */
 export function meaning(text: string, choices: readonly string[]): string | undefined {
-  const choice = (form: string): string | undefined => lookUp(choices, String, form);
-  const exact = choice(text);
+  const exact = lookUp(choices, String, text);
   if (exact !== undefined) return exact;
-  const stem = fold(text).replace(/(?:ed|ing|ure|s)$/, "");
-  return choice(stem) ?? choice(stem.replace(/(.)\1$/, "$1"));
+  const stem = stemOf(fold(text).replace(/ure$/, ""));
+  return lookUp(choices, String, stem);
 }

@@ -1,8 +1,9 @@
 import { sha256Hex } from "../digest.ts";
-import { STOP_WORDS } from "../stop-words.ts";
+import { isNegation } from "../language/negations.ts";
+import { STOP_WORDS } from "../language/stop-words.ts";
+import { stemOf, wordsOf } from "../language/terms.ts";
 import type { Kind } from "./row.ts";
 import { mayOverlap } from "./scope.ts";
-import { stemOf, wordsOf } from "./terms.ts";
 
 export interface Claim {
   id: string;
@@ -18,9 +19,6 @@ export interface Contradiction {
   cue: (typeof CONTRADICTION_CUES)[number];
 }
 
-const NEGATIONS = new Set(
-  "no not never avoid without forbidden prohibited banned disallowed".split(" "),
-);
 /** Words that make a sentence a rule without changing its subject. */
 const DIRECTIVES = new Set(["always", "use", "prefer", "suggest", "allow", "requir"]);
 
@@ -45,7 +43,7 @@ function claimReader(): (claim: Claim) => { stance: Stance; subject: number[] } 
 
   return ({ id, kind, scope, statement }) => {
     const words = wordsOf(statement);
-    const against = kind === "rejected-preference" || words.some((word) => NEGATIONS.has(word));
+    const against = kind === "rejected-preference" || words.some(isNegation);
     return {
       stance: { id, scope, against, numbers: words.filter(isNumber).join(" ") },
       subject: [...new Set(words.map(subjectHash))].filter((hash) => hash !== null),
@@ -58,7 +56,7 @@ function isNumber(word: string): boolean {
 }
 
 function isSubject(word: string): boolean {
-  const isGrammar = STOP_WORDS.has(word) || NEGATIONS.has(word) || DIRECTIVES.has(stemOf(word));
+  const isGrammar = STOP_WORDS.has(word) || isNegation(word) || DIRECTIVES.has(stemOf(word));
   return !isGrammar && !isNumber(word);
 }
 

@@ -1,4 +1,4 @@
-import { subjectTermsOf, termsOf } from "./terms.ts";
+import { subjectTermsOf, termsOf } from "../language/terms.ts";
 
 /** Terms, each with how much it counts. */
 export type Query = ReadonlyMap<string, number>;

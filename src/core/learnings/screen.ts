@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { subjectTermsOf, wordsOf } from "../language/terms.ts";
 import type { Readable } from "./learning.ts";
 import { MAX_FINDING_CHARS, MAX_PATH_CHARS, MAX_SCREENED_FINDINGS } from "./limits.ts";
 import { compileScope, scopeGlobs } from "./scope.ts";
-import { subjectTermsOf, wordsOf } from "./terms.ts";
 import { cleanPath } from "./work-area.ts";
 
 const words = z.string().max(MAX_FINDING_CHARS).nullish();

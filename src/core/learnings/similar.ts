@@ -1,5 +1,5 @@
+import { subjectTermsOf } from "../language/terms.ts";
 import type { Readable } from "./learning.ts";
-import { subjectTermsOf } from "./terms.ts";
 
 const MIN_LIKENESS = 0.5;
 const MAX_SIMILAR = 5;

@@ -1,5 +1,6 @@
+import { subjectTermsOf } from "../language/terms.ts";
 import type { Gap } from "./state.ts";
-import { isEmptyTalk, sharesContentWord, spelt, stemsOf } from "./wording.ts";
+import { isEmptyTalk, sharesContentWord, spelt } from "./wording.ts";
 
 /** The first sentence does, and the mark is not an operator. */
 const ENDS_IN_A_QUESTION = /^(?:[^.?!]|[.!]\S)*(?<!\s)\?(?!\S)/;
@@ -28,8 +29,8 @@ function isBareLabel({ id, text }: Gap, excerpt: string): boolean {
   const [, heading, words, rest] = LABEL.exec(excerpt) ?? [];
   if (words === undefined || (rest && !isEmptyTalk(rest))) return false;
   // Without marks it may be a short statement in the question's words.
-  const subject = new Set(stemsOf(heading || rest ? `${id} ${text}` : id));
-  const stems = stemsOf(words);
+  const subject = new Set(subjectTermsOf(heading || rest ? `${id} ${text}` : id));
+  const stems = subjectTermsOf(words);
   return stems.length > 0 && stems.every((stem) => subject.has(stem));
 }
 

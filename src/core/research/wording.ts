@@ -1,4 +1,4 @@
-import { STOP_WORDS } from "../stop-words.ts";
+import { subjectTermsOf } from "../language/terms.ts";
 import { UNSPACED } from "./match/normal-text.ts";
 
 const WORD = new RegExp(`[${UNSPACED}]|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`, "gv");
@@ -50,16 +50,7 @@ function saysOnly(text: string, phrases: RegExp[]): boolean {
   return rest !== words && rest.split(" ").every((word) => word === "" || PADDING.has(word));
 }
 
-/** A word's first letters stand in for its stem, so that "refunds" meets "refunded". */
-const STEM_LENGTH = 4;
-
-export function stemsOf(text: string): string[] {
-  return wordsOf(text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "))
-    .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => word.replace(/s$/, "").slice(0, STEM_LENGTH));
-}
-
 export function sharesContentWord(answers: string[], quotes: string[]): boolean {
-  const quoted = new Set(quotes.flatMap(stemsOf));
-  return answers.some((answer) => stemsOf(answer).some((stem) => quoted.has(stem)));
+  const quoted = new Set(quotes.flatMap(subjectTermsOf));
+  return answers.some((answer) => subjectTermsOf(answer).some((term) => quoted.has(term)));
 }

@@ -1,15 +1,11 @@
+import { NEGATIONS, VALUE_NEGATIONS } from "../../language/negations.ts";
 import { PARAGRAPH } from "./normal-text.ts";
 
 const r = String.raw;
 
-/** These also stand alone as values, as in `cache: no` and TypeScript's `as never`. */
-const VALUE_WORDS = "no|never|nothing|nobody";
-const NEGATIONS = [
-  r`not|cannot|\p{L}{1,8}n't|neither|nor|without|none of|no[ -]one|(?:unable|forbidden) to|non`,
-  "(?:do|does|did|ca|wo|is|are|was|were|has|have|must|should|could|would)nt",
-  VALUE_WORDS,
-  "nicht|nie|niemals|kein(?:e[mnrs]?)?|ohne|niet|geen|nooit",
-  "ne|pas|jamais|sans|aucune?|nunca|jamás|não|не|нет|нельзя|никогда|без",
+const NEGATION = [
+  ...NEGATIONS,
+  r`\p{L}{1,8}n't|none of|no[ -]one|(?:unable|forbidden) to|non`,
 ].join("|");
 
 /** Words that carry a negation on to what follows: "not be stored", "no longer supported". */
@@ -27,7 +23,7 @@ const COMMENT_MARKER = r`(?://[/!]?|#{1,3}:?|\*|--|;{1,3}|%{1,2}|>)`;
 const GAP = r`${EMPHASIS}(?: |&nbsp;|\n(?:${COMMENT_MARKER} ?)?)[(\[]?${EMPHASIS}`;
 
 const NEGATED = new RegExp(
-  r`(?<![\p{L}\p{N}])(?<![\p{L}\p{N}][_-])(${NEGATIONS})((?:${GAP}(?:${CARRIERS})){0,3}${GAP})$`,
+  r`(?<![\p{L}\p{N}])(?<![\p{L}\p{N}][_-])(${NEGATION})((?:${GAP}(?:${CARRIERS})){0,3}${GAP})$`,
   "iu",
 );
 
@@ -85,7 +81,6 @@ export function clippedNegation(text: string, start: number, end: number): numbe
   return endsWithLine(line, word, gap, next) ? undefined : from + negated.index;
 }
 
-const VALUE_WORD = new RegExp(`^(?:${VALUE_WORDS})$`, "i");
 const BEFORE_A_VALUE = /(?:[:=|?>]|\b(?:as|extends|return|does|do))[\s*_`"']*$/;
 
 /** Whether the sentence that holds a negation stops at the line break, with no full stop. */
@@ -94,6 +89,6 @@ function endsWithLine(line: string, word: string, gap: string, next: string): bo
 
   const startsSentence = /^(?:\p{Lu}\p{Ll}|@)/u.test(next);
   if (/\bor $/.test(line)) return startsSentence;
-  if (!VALUE_WORD.test(word)) return false;
+  if (!VALUE_NEGATIONS.includes(word.toLowerCase())) return false;
   return startsSentence || (line !== "> " && BEFORE_A_VALUE.test(line));
 }

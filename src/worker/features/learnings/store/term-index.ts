@@ -1,6 +1,6 @@
+import { termsOf } from "../../../../core/language/terms.ts";
 import { type Matches, matchRows, type Query } from "../../../../core/learnings/relevance.ts";
 import type { Row } from "../../../../core/learnings/row.ts";
-import { termsOf } from "../../../../core/learnings/terms.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import type { Condition } from "./conditions.ts";

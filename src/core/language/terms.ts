@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { STOP_WORDS } from "../stop-words.ts";
+import { STOP_WORDS } from "./stop-words.ts";
 
 /** Scripts in which spaces do not set a word apart from its neighbours or its endings. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}`;
