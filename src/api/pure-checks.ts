@@ -37,7 +37,9 @@ function chooseSchema(body: { schema?: string | object; filename?: string }): Ar
   if (typeof schema === "object") return parseSchema(schema, "/schema");
 
   const chosen =
-    schema === undefined ? catalog.claiming(filename.replaceAll("\\", "/")) : catalog.find(schema);
+    schema === undefined
+      ? catalog.suggestedFor(filename.replaceAll("\\", "/"))
+      : catalog.find(schema);
   if (chosen) return chosen;
   const cause =
     schema === undefined

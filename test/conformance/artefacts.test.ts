@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
-import { parseDocument } from "yaml";
 import * as z from "zod";
 import { artefactVerdict } from "../../src/api/artefacts.ts";
+import { Checkout } from "../support/checkout.ts";
 import { runCli } from "../support/cli.ts";
 import { sharedJson, sharedPath } from "../support/contracts.ts";
 import { createTeam, type Team } from "../support/team.ts";
@@ -32,13 +32,30 @@ describe("the model-labelled cases", () => {
     const verdict = await check({ content: contentOf(file), filename: file });
     expect(verdict).toMatchObject({ ok, schema_name: schema });
   });
+});
 
-  test("doctor gives the same verdicts", async () => {
-    const run = await runCli(["doctor", "--json"], { cwd: sharedPath("cases/artefacts") });
-    const verdicts = run.json().files.map(({ ok }: { ok: boolean }) => ok);
-    expect(verdicts).toEqual(cases.map(({ ok }) => ok));
-    expect(run.code).toBe(1);
-  });
+const planning: { name: string; path: string; right: string; content: string }[] = sharedJson(
+  "cases/planning/cases.json",
+);
+
+test("doctor gives the same verdicts on those cases, and the right ones on other tools' files", async () => {
+  const files = [
+    ...cases.map(({ file, ok }) => {
+      return { path: file.replace(/^(\d+).*-/, "M$1-"), content: contentOf(file), ok };
+    }),
+    ...planning.map(({ path, content, right }, at) => {
+      return { path: `${at}/${path}`, content, ok: { ok: true, refused: false }[right] };
+    }),
+  ];
+  const { root: cwd } = Checkout.create(
+    Object.fromEntries(files.map((it) => [it.path, it.content])),
+  );
+  const run = await runCli(["doctor", "--json"], { cwd });
+  const verdicts = new Map(run.json().files.map(({ path, ok }) => [path, ok]));
+  expect(files.map(({ path }) => [path, verdicts.get(path)])).toEqual(
+    files.map(({ path, ok }) => [path, ok]),
+  );
+  expect(run.code).toBe(1);
 });
 
 describe("the schema that the contract prints", () => {
@@ -58,15 +75,12 @@ describe("the schema that the contract prints", () => {
   });
 });
 
-test("a real GSD project's files pass, unless their frontmatter is not YAML", async () => {
-  const cwd = sharedPath("data/gsd");
-  const { files } = (await runCli(["doctor", "--json", "."], { cwd })).json();
+test("a real GSD project's files pass", async () => {
+  const { files } = (
+    await runCli(["doctor", "--json", "."], { cwd: sharedPath("data/gsd") })
+  ).json();
   expect(files).toHaveLength(31);
-  for (const { path, ok, schema_name, violations } of files) {
-    const text = readFileSync(`${cwd}/${path.replace(/^.*?milestones/, "milestones")}`, "utf8");
-    const isYaml = parseDocument(text.split(/^---$/m)[1] ?? "").errors.length === 0;
-    expect([path, ok]).toEqual([path, isYaml]);
-    expect(schema_name).toMatch(/^gsd-/);
-    for (const { hint } of violations) expect(hint).toContain("quote this value");
+  for (const file of files) {
+    expect(file).toMatchObject({ ok: true, schema_name: expect.stringMatching(/^gsd-/) });
   }
 });

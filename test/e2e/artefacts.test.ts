@@ -22,7 +22,7 @@ describe("over HTTP", () => {
     const { client } = team.reader;
     const first = await client.listArtefactSchemas({ query: { limit: 5 } });
     const rest = await client.listArtefactSchemas({ query: { cursor: first.next_cursor ?? "" } });
-    expect([first.items.length, rest.items.length, rest.next_cursor]).toEqual([5, 3, null]);
+    expect([first.items.length, rest.items.length, rest.next_cursor]).toEqual([5, 7, null]);
 
     for (const { name } of [...first.items, ...rest.items]) {
       const { body: schema } = await team.reader.http(`GET /v1/artefacts/schemas/${name}`);
@@ -101,7 +101,7 @@ describe("output-lint", () => {
       ok: false,
       schema_name: "note",
     });
-    expect((await lint("list", cwd)).json()).toHaveLength(9);
+    expect((await lint("list", cwd)).json()).toHaveLength(13);
   });
 
   test("a schema in JavaScript is refused with a command that converts it", async () => {

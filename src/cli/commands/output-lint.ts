@@ -41,14 +41,17 @@ const prompt = new Command("prompt")
 const check = new Command("check")
   .summary("check one file, and print the verdict as JSON")
   .requiredOption("-f, --file <file>", "the file, or - for stdin")
-  .option("-s, --schema <schema>", `${SCHEMA} (default: the one that claims the path)`)
+  .option("-s, --schema <schema>", `${SCHEMA} (default: by the path, or its ending)`)
   .option("--enforce", "exit 1 if there are violations")
   .option("--text", "print for people")
   .addOption(new Option("--json", "print the API's document (the default)").conflicts("text"))
   .addOption(new Option("--format <format>").choices(["json", "text"]).hideHelp())
   .action(async ({ file, schema: wanted, enforce, text, format }) => {
     const project = await Project.open(file, ".");
-    const schema = wanted === undefined ? project.claiming(file) : await project.schema(wanted);
+    const schema =
+      wanted === undefined
+        ? project.catalog.suggestedFor(project.pathOf(file))
+        : await project.schema(wanted);
     if (!schema) {
       const subject = file === "-" ? "stdin" : file;
       throw usageError(`No schema claims ${subject}: pass --schema. ${project.catalog.choices()}`);

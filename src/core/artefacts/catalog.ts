@@ -1,3 +1,15 @@
+import getShitDonePlan from "../../../schemas/artefacts/get-shit-done-plan.json" with {
+  type: "json",
+};
+import getShitDoneSummary from "../../../schemas/artefacts/get-shit-done-summary.json" with {
+  type: "json",
+};
+import getShitDoneValidation from "../../../schemas/artefacts/get-shit-done-validation.json" with {
+  type: "json",
+};
+import getShitDoneVerification from "../../../schemas/artefacts/get-shit-done-verification.json" with {
+  type: "json",
+};
 import gsdSliceSummary from "../../../schemas/artefacts/gsd-slice-summary.json" with {
   type: "json",
 };
@@ -24,6 +36,10 @@ export const BUILT_IN_SCHEMAS = [
   gsdValidation,
   gsdTaskSummary,
   gsdSliceSummary,
+  getShitDoneVerification,
+  getShitDoneValidation,
+  getShitDonePlan,
+  getShitDoneSummary,
 ] as readonly ArtefactSchema[];
 
 export const OWN_SCHEMAS_FOLDER = ".proofhouse/schemas";
@@ -45,7 +61,8 @@ export class Catalog {
     const replacements = own.map((schema) => {
       const replaced = BUILT_IN_SCHEMAS.find(({ name }) => name === schema.name);
       if (!replaced || schema.files) return schema;
-      return { ...schema, files: replaced.files, exclude: schema.exclude ?? replaced.exclude };
+      const { files, exclude, ending } = replaced;
+      return { files, exclude, ending, ...schema };
     });
     const kept = BUILT_IN_SCHEMAS.filter(({ name }) => !own.some((it) => it.name === name));
     this.schemas = [...replacements, ...kept];
@@ -65,9 +82,17 @@ export class Catalog {
 
   /** The first schema whose `files` match a path from the repository's root. */
   claiming(path: string): ArtefactSchema | undefined {
-    // A glob's `**` matches no leading `/`, `./` or `../`.
-    const plain = path.replace(/^(\.{0,2}\/)+/, "");
+    const plain = plainPath(path);
     return this.schemas.find((schema) => this.#matcherOf(schema)(plain));
+  }
+
+  /** For a file that a user asks about by name: the schema that claims it, or that its ending suggests. */
+  suggestedFor(path: string): ArtefactSchema | undefined {
+    const isSuggested = ({ ending, exclude = [] }: ArtefactSchema): boolean =>
+      ending !== undefined && path.endsWith(ending) && !compileGlobs(exclude)(plainPath(path));
+    const longestFirst = (a: ArtefactSchema, b: ArtefactSchema): number =>
+      (b.ending?.length ?? 0) - (a.ending?.length ?? 0);
+    return this.claiming(path) ?? this.schemas.filter(isSuggested).sort(longestFirst)[0];
   }
 
   choices(): string {
@@ -94,6 +119,11 @@ export class Catalog {
     }
     return matcher;
   }
+}
+
+/** A glob's `**` matches no leading `/`, `./` or `../`. */
+function plainPath(path: string): string {
+  return path.replace(/^(\.{0,2}\/)+/, "");
 }
 
 /**

@@ -27,15 +27,25 @@ export interface ArtefactVerdict {
   feedback: string;
 }
 
-/** Checks a file against a valid schema. Throws a 413 `Problem` for a file past a limit. */
-export function checkArtefact(content: string, schema: ArtefactSchema): ArtefactVerdict {
+/**
+ * Checks a file against a valid schema. Throws a 413 `Problem` for a file past a limit. With
+ * `isMissing`, the paths that evidence cites are looked up too.
+ */
+export function checkArtefact(
+  content: string,
+  schema: ArtefactSchema,
+  isMissing?: (path: string) => boolean,
+): ArtefactVerdict {
   const lines = splitLines(content);
-  const frontmatter = readFrontmatter(lines);
+  const frontmatter = readFrontmatter(lines, schema);
   if (frontmatter.status === "unclosed") return verdictOf(schema, frontmatter.violations);
 
   const artefact = readArtefact(lines, frontmatter, schema);
   const violations: Violation[] = [];
-  for (const violation of blameFence(artefact, findViolations(artefact))) {
+  for (const violation of blameFence(
+    artefact,
+    findViolations(artefact, new Facts(artefact, isMissing)),
+  )) {
     if (violations.push(violation) === MAX_VIOLATIONS) break;
   }
   return verdictOf(schema, violations, frontmatter.status === "ok" ? frontmatter.values : {});
@@ -79,8 +89,7 @@ function splitLines(content: string): string[] {
   return lines;
 }
 
-function* findViolations(artefact: Artefact): Generator<Violation> {
-  const facts = new Facts(artefact);
+function* findViolations(artefact: Artefact, facts: Facts): Generator<Violation> {
   yield* checkFrontmatter(artefact, facts);
 
   const { body, schema } = artefact;
@@ -100,7 +109,7 @@ function* findViolations(artefact: Artefact): Generator<Violation> {
     yield* checkStrays(artefact, family);
   }
   yield* checkSections(artefact, facts);
-  yield* checkPatterns(artefact);
+  yield* checkPatterns(artefact, facts);
   yield* checkOwnFields(artefact, facts);
   yield* checkInvariants(artefact, facts);
 }

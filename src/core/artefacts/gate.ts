@@ -7,6 +7,7 @@ import { Catalog, OWN_SCHEMAS_FOLDER, schemaFileNames } from "./catalog.ts";
 import { checkArtefact } from "./check.ts";
 import { parseOwnSchemas, parseSchemaFile, type SchemaFile } from "./own-schemas.ts";
 import type { ArtefactSchema } from "./schema.ts";
+import { SnapshotPaths } from "./snapshot-paths.ts";
 
 export interface ArtefactChange {
   tree: string;
@@ -17,6 +18,12 @@ export interface ArtefactChange {
 }
 
 type Status = CheckOutcome["status"];
+
+interface ChangedFile {
+  path: string;
+  text: string;
+  isMissing(cited: string): boolean;
+}
 
 interface Finding {
   status: Extract<Status, "fail" | "unknown">;
@@ -48,6 +55,8 @@ export function checkChangedArtefacts(objects: ObjectSource, change: ArtefactCha
   const catalog = new Catalog(own);
   const isUnchanged = JSON.stringify(files) === JSON.stringify(baseFiles);
   const baseCatalog = isUnchanged ? catalog : new Catalog(usableSchemas(baseFiles));
+  const snapshot = new SnapshotPaths(objects, tree);
+  const atBase = new Set(change.changed?.map((path) => findEntry(objects, baseTree, path)?.id));
   const findings: Finding[] = [];
   let checked = 0;
   for (const path of paths) {
@@ -58,34 +67,38 @@ export function checkChangedArtefacts(objects: ObjectSource, change: ArtefactCha
     if (file.status === "absent") continue;
 
     checked++;
-    const finding =
-      file.status === "ok"
-        ? judge(path, file.text, schema, baseSchema)
-        : unreadable(path, file.status.replaceAll("-", " "));
+    if (file.status !== "ok") {
+      findings.push(unreadable(path, file.status.replaceAll("-", " ")));
+      continue;
+    }
+    // A report that was only moved, as into an archive, spoke of the files of its own day.
+    const isMoved = atBase.has(file.id);
+    const isMissing = (cited: string): boolean => !isMoved && snapshot.isMissing(cited);
+    const finding = judge({ path, text: file.text, isMissing }, schema, baseSchema);
     if (finding) findings.push(finding);
   }
+  if (!snapshot.isComplete) findings.push(unreadable("A folder or .gitignore", "unavailable"));
   return findings.length > 0 ? summarise(findings) : passed(checked, change, isUnchanged);
 }
 
 function judge(
-  path: string,
-  text: string,
+  file: ChangedFile,
   schema: ArtefactSchema | undefined,
   baseSchema: ArtefactSchema | undefined,
 ): Finding | undefined {
-  const finding = schema && lint(path, text, schema);
+  const finding = schema && lint(file, schema);
   if (finding || !baseSchema || baseSchema === schema) return finding;
-  const before = lint(path, text, baseSchema);
+  const before = lint(file, baseSchema);
   if (before?.status !== "fail") return before;
   return {
     status: "fail",
     reason: `${before.reason} This change alters that schema, and the base's still applies.`,
-    remediation: `Mend ${path}, or land the change to ${OWN_SCHEMAS_FOLDER} on its own first.`,
+    remediation: `Mend ${file.path}, or land the change to ${OWN_SCHEMAS_FOLDER} on its own first.`,
   };
 }
 
-function lint(path: string, text: string, schema: ArtefactSchema): Finding | undefined {
-  const verdict = attempt(() => checkArtefact(text, schema));
+function lint({ path, text, isMissing }: ChangedFile, schema: ArtefactSchema): Finding | undefined {
+  const verdict = attempt(() => checkArtefact(text, schema, isMissing));
   if (verdict instanceof Problem) {
     return { status: "fail", reason: `${path}: ${verdict.message}`, remediation: DOCTOR };
   }
@@ -93,7 +106,10 @@ function lint(path: string, text: string, schema: ArtefactSchema): Finding | und
   if (!first) return undefined;
   const count = plural(verdict.violations.length, "violation");
   const reason = `${path} has ${count} of "${schema.name}", first on line ${first.line}: ${first.message}`;
-  return { status: "fail", reason, remediation: DOCTOR };
+  // `doctor` also reads old reports, so it does not look for the files that they cite.
+  const isCitation = first.code === "evidence-missing";
+  const remediation = isCitation ? `Correct that path in ${path}, or add the file.` : DOCTOR;
+  return { status: "fail", reason, remediation };
 }
 
 function unreadable(path: string, cause: string): Finding {

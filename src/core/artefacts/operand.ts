@@ -6,7 +6,13 @@ export type Term =
   | { kind: "literal"; value: number | boolean | string }
   | { kind: "frontmatter"; path: [string, ...string[]] }
   | { kind: "field"; name: string }
-  | { kind: "count"; family: string; where?: { field: string; value: string } };
+  | { kind: "count"; family: string; where?: Where }
+  | { kind: "items"; key: string; where?: Where };
+
+interface Where {
+  field: string;
+  value: string;
+}
 
 const TERMS: [RegExp, (groups: string[]) => Term][] = [
   [/-?\d+(?:\.\d+)?/y, ([digits]) => ({ kind: "literal", value: Number(digits) })],
@@ -22,11 +28,11 @@ const TERMS: [RegExp, (groups: string[]) => Term][] = [
   [/field\(([^()]+)\)/y, ([, name = ""]) => ({ kind: "field", name: name.trim() })],
   [
     /count\( *([\w.-]+) *(?:,([^=()]+)=([^()]+))?\)/y,
-    ([, family = "", field, value]) => ({
-      kind: "count",
-      family,
-      where: field && value ? { field: field.trim(), value: value.trim() } : undefined,
-    }),
+    ([, family = "", field, value]) => {
+      const where = field && value ? { field: field.trim(), value: value.trim() } : undefined;
+      const key = /^frontmatter\.(.+)/.exec(family)?.[1];
+      return key ? { kind: "items", key, where } : { kind: "count", family, where };
+    },
   ],
 ];
 

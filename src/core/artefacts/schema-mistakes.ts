@@ -7,6 +7,18 @@ import { fold } from "./wording.ts";
 type Path = PropertyKey[];
 export type Mistake = [Path, string];
 
+const FORMS = ["heading_pattern", "tag", "table_pattern"] as const;
+
+/** The keys of a family that only some of its forms can use. */
+const NEEDS = new Map<keyof Family, (typeof FORMS)[number][]>([
+  ["near_pattern", ["heading_pattern"]],
+  ["only_blocks", ["heading_pattern"]],
+  ["forbid_placeholder", ["heading_pattern"]],
+  ["id_pattern", ["tag"]],
+  ["section", ["heading_pattern", "tag"]],
+  ["unique_ids", ["heading_pattern", "tag"]],
+]);
+
 /** Rules that are well formed, but name something undeclared or could never take effect. */
 export function* schemaMistakes(schema: ArtefactSchema): Generator<Mistake> {
   const { frontmatter = {}, body = {} } = schema;
@@ -25,7 +37,9 @@ export function* schemaMistakes(schema: ArtefactSchema): Generator<Mistake> {
       yield* comparisonMistakes(schema, invariant.when, ownFields, [...path, "when"]);
     }
   }
-  for (const [{ min = 0, max = Infinity }, path] of located(body.patterns, ["body", "patterns"])) {
+  for (const [rule, path] of located(body.patterns, ["body", "patterns"])) {
+    const { min = 0, max = Infinity, when } = rule;
+    yield* comparisonMistakes(schema, when, ownFields, [...path, "when"]);
     if (min > max) yield [[...path, "max"], "max is below min"];
   }
   for (const [section, path] of located(body.sections, ["body", "sections"])) {
@@ -45,19 +59,19 @@ function located<T>(value: T | T[] | undefined, path: Path): [T, Path][] {
 }
 
 function* familyMistakes(schema: ArtefactSchema, family: Family, path: Path): Generator<Mistake> {
-  if ((family.heading_pattern === undefined) === (family.tag === undefined)) {
-    yield [path, "A block family needs either heading_pattern or tag"];
+  const [form, second] = FORMS.filter((key) => family[key] !== undefined);
+  if (!form || second) {
+    yield [path, "A block family needs either heading_pattern or tag, or else table_pattern"];
     return;
   }
   const name = familyName(family);
   if (familiesOf(schema).find((other) => familyName(other) === name) !== family) {
     yield [[...path, "name"], `Each family needs its own name, and "${name}" is taken`];
   }
-  const foreign = family.tag
-    ? (["near_pattern", "only_blocks", "forbid_placeholder"] as const)
-    : (["id_pattern"] as const);
-  for (const key of foreign.filter((candidate) => candidate in family)) {
-    yield [[...path, key], `${key} needs ${family.tag ? "heading_pattern" : "tag"}`];
+  for (const [key, forms] of NEEDS) {
+    if (key in family && !forms.includes(form)) {
+      yield [[...path, key], `${key} needs ${forms.join(" or ")}`];
+    }
   }
   const kind = family.tag ? "tag" : "heading";
   if (family.section === undefined) {
@@ -123,5 +137,6 @@ function termMistake(schema: ArtefactSchema, term: Term, fields: FieldRule[]): s
   const { field, value } = term.where;
   const rule = family.required_fields?.find(({ name }) => name === field);
   if (!rule) return `The family "${term.family}" has no field "${field}"`;
-  return rule.enum?.includes(value) === false ? `"${value}" is not a value of ${field}` : undefined;
+  const values = rule.meanings ? Object.keys(rule.meanings) : rule.enum;
+  return values?.includes(value) === false ? `"${value}" is not a value of ${field}` : undefined;
 }

@@ -31,10 +31,17 @@ export function backticksAround(text: string, atLeast: number): string {
 export function blockOpening(family: Family): string {
   if (family.example) return code(family.example);
   if (family.tag) return code(`<${family.tag} id="…">`);
+  if (family.table_pattern)
+    return `a row under a header that matches ${code(family.table_pattern)}`;
   return `a line that matches ${code(family.heading_pattern ?? "")}`;
 }
 
-export const CONTENT_RULES = ["forbid_placeholder", "forbid_todo", "forbid_none"] as const;
+export const CONTENT_RULES = [
+  "forbid_placeholder",
+  "forbid_todo",
+  "forbid_none",
+  "is_evidence",
+] as const;
 
 export function judgesContent(rule: SectionRule): boolean {
   return CONTENT_RULES.some((key) => rule[key]);

@@ -49,12 +49,15 @@ const contentRules = {
   forbid_placeholder: toggle.optional(),
   forbid_todo: toggle.optional(),
   forbid_none: toggle.optional(),
+  is_evidence: toggle.optional(),
 };
 
 const textRules = {
   ...contentRules,
   pattern: regex.optional(),
   format: z.enum(["date", "timestamp"]).optional(),
+  /** For values that writers spell in many ways: what comparisons see, by the pattern that gives it. */
+  meanings: z.record(identifier, regex).optional(),
 };
 
 const property = z.strictObject({
@@ -82,6 +85,7 @@ const bodyPattern = z.strictObject({
   max: count.optional(),
   forbidden: z.boolean().optional(),
   prose_only: z.boolean().optional(),
+  when: condition.optional(),
   message: text.optional(),
   path: text.optional(),
 });
@@ -99,6 +103,7 @@ const family = z.strictObject({
   near_pattern: regex.optional(),
   tag: tag.optional(),
   id_pattern: regex.optional(),
+  table_pattern: regex.optional(),
   /** How a block opens, for prompts and hints. */
   example: text.optional(),
   section: text.optional(),
@@ -117,8 +122,13 @@ export const artefactSchema = z.strictObject({
   description: z.string().optional(),
   files: rules(glob),
   exclude: rules(glob),
+  /** How the name of such a file ends, for a file that a user names and no schema claims. */
+  ending: text.optional(),
   frontmatter: z
     .strictObject({
+      dialect: z.enum(["yaml", "lines"]).optional(),
+      /** A file may have none. One that has it needs the required keys. */
+      optional: z.boolean().optional(),
       required: rules(text),
       properties: z.record(z.string(), property).optional(),
       invariants: rules(invariant),

@@ -3,6 +3,7 @@ import { KIB } from "../limits.ts";
 import { Problem } from "../problem.ts";
 import { compileRegex, type Regex } from "../regex.ts";
 import { MAX_PATTERN_WORK } from "./limits.ts";
+import { LEAD_LENGTH } from "./wording.ts";
 
 /** A compiled pattern takes far more room than its text, so this holds about 64 of them. */
 const PATTERN_WEIGHT = KIB;
@@ -46,6 +47,13 @@ export class Search {
 
   test(pattern: string, text: string): boolean {
     return this.capture(pattern, text) !== undefined;
+  }
+
+  /** The first of a rule's `meanings` whose pattern matches, in any letter case. */
+  meaningOf(text: string, meanings: Record<string, string> = {}): string | undefined {
+    const lead = text.slice(0, LEAD_LENGTH);
+    const matches = (pattern: string): boolean => this.capture(pattern, lead, "i") !== undefined;
+    return Object.entries(meanings).find(([, pattern]) => matches(pattern))?.[0];
   }
 
   /** The first group of the first match: empty if the pattern has none, `undefined` if no match. */

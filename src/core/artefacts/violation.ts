@@ -10,6 +10,8 @@ export const VIOLATION_CODES = [
   "pattern",
   "format",
   "placeholder",
+  "evidence-not-checked",
+  "evidence-missing",
   "invariant",
   "body-pattern-min",
   "body-pattern-max",

@@ -13,7 +13,18 @@ test.each([
   ["/home/a/.reports/M001/M001-VALIDATION.md", "validation"],
   ["../slices/S001-PLAN.md", "plan"],
   ["./T0001-SUMMARY.md", "summary"],
-  ["docs/PROJECT-SUMMARY.md", "project-summary"],
+  [".nubos-pilot/PROJECT-SUMMARY.md", "project-summary"],
+  [".planning/phases/03-labels/03-VERIFICATION.md", "get-shit-done-verification"],
+  ["app/.planning/phases/07.1-auth/07.1-VALIDATION.md", "get-shit-done-validation"],
+  [".planning/milestones/v1.0-phases/03-labels/03-01-PLAN.md", "get-shit-done-plan"],
+  [".planning/quick/12-typo/12-SUMMARY.md", "get-shit-done-summary"],
+  [".planning/research/SUMMARY.md", undefined],
+  ["docs/RELEASE-VERIFICATION.md", undefined],
+  ["docs/M1-MAC-VALIDATION.md", undefined],
+  ["docs/PROJECT-SUMMARY.md", undefined],
+  ["SECURITY-PLAN.md", undefined],
+  ["S3-PLAN.md", undefined],
+  ["TEST-SUMMARY.md", undefined],
   [".gsd/milestones/M001/M001-VALIDATION.md", "gsd-validation"],
   ["app/.gsd/milestones/M001/slices/S01/S01-SUMMARY.md", "gsd-slice-summary"],
   [".gsd/milestones/M001/slices/S01/tasks/T01-SUMMARY.md", "gsd-task-summary"],
@@ -22,6 +33,16 @@ test.each([
   ["README.md", undefined],
 ])("%s is claimed by %s", (path, name) => {
   expect(catalog.claiming(path)?.name).toBe(name);
+});
+
+test.each([
+  ["docs/RELEASE-VERIFICATION.md", "verification"],
+  ["docs/PROJECT-SUMMARY.md", "project-summary"],
+  ["T7-SUMMARY.md", "summary"],
+  [".planning/phases/03-labels/03-VERIFICATION.md", "get-shit-done-verification"],
+  [".gsd/milestones/M001/slices/S01/S01-PLAN.md", undefined],
+])("%s, asked about by name, is checked as %s", (path, name) => {
+  expect(catalog.suggestedFor(path)?.name).toBe(name);
 });
 
 test("an own schema goes first, and one that replaces a built-in schema keeps its files", () => {
@@ -163,5 +184,64 @@ describe("gsd-validation", () => {
     ["## Verdict Rationale", "$&\n$&", []],
     ["verdict: pass", "verdict: fine", ["enum"]],
     [/##[\s\S]*/, "", ["body-pattern-min"]],
+  ]);
+});
+
+describe("get-shit-done-verification", () => {
+  const TRUTH = "✓ VERIFIED | test/label.test.ts, 6 tests";
+  const FAILED = /status: passed([\s\S]*?)\*\* passed([\s\S]*?)✓ VERIFIED/;
+  edits("get-shit-done-verification", [
+    [FAILED, "status: gaps_found$1** gaps_found$2✗ FAILED", []],
+    [FAILED, "status: passed\ndeferred:\n- truth: A label: drawn$1** passed$2✗ FAILED", []],
+    [FAILED, "status: complete$1** passed$2✗ FAILED", ["invariant"]],
+    [TRUTH, "PASSED (override) | Accepted: the depot prints", []],
+    [TRUTH, "✗ FAILED → ✓ VERIFIED | fixed in 1a2b3c4", []],
+    [TRUTH, "? UNCERTAIN | Could not run the tests", []],
+    [TRUTH, "**failed** |", ["invariant"]],
+    [TRUTH, "❌ | the tests do not pass", ["invariant"]],
+    [TRUTH, "✓ VERIFIED |", ["placeholder"]],
+    [TRUTH, "✓ VERIFIED | Could not run the tests", ["evidence-not-checked"]],
+    ["A label is drawn | ✓ VERIFIED", "`a|b` is drawn | FAILED", ["invariant"]],
+    [/(?=\| Artifact)/, "| 3 | A label is cut | FAILED | no blade |\n\n", ["invariant"]],
+    [/$/, "\n```\n| Truth | Status |\n|---|---|\n| Quoted | FAILED |\n```\n", []],
+    ["✓ EXISTS", "✗ STUB", ["invariant"]],
+    ["✓ EXISTS", "MISSING (removed on purpose)", []],
+    ["** passed", "** human_needed", []],
+    ["** passed", "** gaps_found", ["forbidden-pattern"]],
+    ["2/2", "1/2", ["invariant"]],
+    ["score:", "gaps:\n  - truth: A label\n    status: failed\nscore:", ["invariant"]],
+    ["score:", "gaps:\n  - truth: A label\n    status: resolved\nscore:", []],
+    ["status: passed", "status: passed | gaps_found | human_needed", ["pattern"]],
+    ["status: passed", "status: gaps_found\nstatus: passed", ["frontmatter-parse-error"]],
+    ["status: passed\n", "", ["missing-required"]],
+    ["verified\n---", "verified\n$'\n---", ["frontmatter-parse-error"]],
+    [/^---[\s\S]*?---/, "", []],
+    [/\n/g, "\r\n", []],
+  ]);
+});
+
+describe("get-shit-done-validation", () => {
+  edits("get-shit-done-validation", [
+    ["✅ green", "⬜ pending", []],
+    ["✅ green", "❌ red", ["invariant"]],
+    [/true([\s\S]*)✅ green/, "false$1❌ red", []],
+    ["2026-03-09", "{date}", ["placeholder"]],
+  ]);
+});
+
+describe("get-shit-done-plan", () => {
+  edits("get-shit-done-plan", [
+    ['"auto"', '"checkpoint:human-verify"', ["forbidden-pattern"]],
+    [/true([\s\S]*)"auto"/, 'false # one waits$1"checkpoint:decision"', []],
+    [/<objective>[\s\S]*/, "", ["body-pattern-min"]],
+  ]);
+});
+
+describe("get-shit-done-summary", () => {
+  edits("get-shit-done-summary", [
+    ["PASSED", "FAILED", ["forbidden-pattern"]],
+    [/status: complete([\s\S]*)PASSED/, "status: blocked$1FAILED", []],
+    [/$/, "\n- FOUND: src/label.ts\n- MISSING: src/print.ts\n", ["forbidden-pattern"]],
+    [/$/, "\n- MISSING: none\n", []],
   ]);
 });

@@ -6,12 +6,13 @@ import { edit, verification } from "./reports.ts";
 
 const TRUE = verification();
 const FALSE = edit(TRUE, " Pass\n", " Fail\n");
+const CITED = { "test/rule-1.test.ts": "", "test/rule-2.test.ts": "" };
 const SCHEMA = ".proofhouse/schemas/note.yaml";
 const LAX = "name: note\nfiles: [notes/*.md]\n";
 const STRICT = `${LAX}frontmatter: {required: [owner]}\n`;
 
 function judge(base: Files, change: Files, lacking: string[] = []) {
-  const checkout = Checkout.create({ "README.md": "hello", ...base });
+  const checkout = Checkout.create({ ...CITED, ...base });
   const baseTree = checkout.tree();
   checkout.commit(change);
   const tree = checkout.tree();
@@ -82,6 +83,33 @@ test.each<[string, Files, Files, string, string]>([
   ],
 ])("%s", (_, base, change, status, reason) => {
   expect(judge(base, change)).toMatchObject({ status, reason: expect.stringContaining(reason) });
+});
+
+const citing = (evidence: string) => edit(TRUE, "test/rule-1.test.ts", evidence);
+
+test("evidence may cite whatever is in the snapshot, or is ignored by it", () => {
+  const files = {
+    ".gitignore": "coverage/\r\n",
+    "web/.gitignore": "*.log\n",
+    "web/src/__tests__/cart.test.ts": "",
+  };
+  const evidence = "web/src/__tests__/cart.test.ts:4, cart.test.ts, coverage/a.html, web/run.log";
+  expect(judge(files, { "M1-VERIFICATION.md": citing(evidence) }).status).toBe("pass");
+});
+
+test("evidence that cites a file which is not there fails, unless the report only moved", () => {
+  const report = citing("`npm test -- test/ghost.test.ts` passes");
+  expect(judge({}, { "M1-VERIFICATION.md": report })).toMatchObject({
+    status: "fail",
+    reason: expect.stringContaining('cites "test/ghost.test.ts"'),
+  });
+  const moved = { "M1-VERIFICATION.md": null, "archive/M1-VERIFICATION.md": report };
+  expect(judge({ "M1-VERIFICATION.md": report }, moved).status).toBe("pass");
+});
+
+test("a path is not missing while .gitignore cannot be read", () => {
+  const change = { "M1-VERIFICATION.md": citing("out/run.log") };
+  expect(judge({ ".gitignore": "out" }, change, [".gitignore"]).status).toBe("unknown");
 });
 
 test("it asks for every artefact that it lacks, and for no other file", () => {

@@ -31,7 +31,7 @@ export function exampleFor(schema: ArtefactSchema): string | undefined {
   };
   for (const invariant of [...(schema.body?.invariants ?? []), ...invariants]) {
     const lines = draft().split("\n");
-    const facts = new Facts(readArtefact(lines, readFrontmatter(lines), schema));
+    const facts = new Facts(readArtefact(lines, readFrontmatter(lines, schema), schema));
     const mended = mend(invariant, facts, rules);
     if (mended) values.set(...mended);
   }
@@ -89,7 +89,7 @@ function draftBody(schema: ArtefactSchema): string {
   const { fields = [], sections = [], patterns = [] } = schema.body ?? {};
   const blocksIn = (section: string | undefined): string[] =>
     familiesOf(schema)
-      .filter((family) => family.section === section)
+      .filter((family) => family.section === section && !family.table_pattern)
       .flatMap((family) => times(family.min_count || 1, (serial) => draftBlock(family, serial)));
 
   const parts = [

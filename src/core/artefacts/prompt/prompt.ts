@@ -27,6 +27,9 @@ const PLACEHOLDERS = `A placeholder is nothing at all, or text that stands in fo
 const FRONTMATTER = `Start the file with YAML between two \`---\` lines. Give each key once; other keys are allowed. \
 Quote any value that starts with a backtick, \`@\` or other punctuation, or that holds \`: \`.`;
 
+const LINE_DIALECT = `Start the file with \`key: value\` lines between two \`---\` lines. Give each key once; other keys are \
+allowed, and no value needs quotes.`;
+
 const READING = `The file is read as it renders. A heading, field or section inside a code fence or an HTML \
 comment does not count, so close every fence and comment, and do not wrap the file in one.`;
 
@@ -34,19 +37,23 @@ const FIELDS = `Write a field as \`**Name:** value\` at the start of a line or b
 the next lines or in a nested list. Give each field once, never empty, and let no other line contradict it.`;
 
 const TERMS = `\`count(F)\` is the number of blocks in the family F, \`count(F, N=V)\` the number whose field N is V, \
-and \`field(N)\` the value of the field N.`;
+and \`field(N)\` the value of the field N. \`count(frontmatter.K)\` counts the items of a list.`;
 
 /** Every rule that the check enforces, as Markdown for the writer, and then a file that passes. */
 export function promptFor(schema: ArtefactSchema): string {
-  const { name, artifact, description, body = {} } = schema;
+  const { name, artifact, description, frontmatter, body = {} } = schema;
   const families = familiesOf(schema);
-  const hasFields = body.fields || families.some((it) => !it.tag && it.required_fields);
+  const hasFields = body.fields || families.some((it) => it.heading_pattern && it.required_fields);
   const parts = [
     `# How to write ${artifact ? code(artifact) : "this file"}`,
     description,
     `A program checks the file against the schema ${code(name)} and refuses it if it breaks any rule below. Report what is true: a failure, honestly reported, passes.`,
     JSON.stringify(schema).includes('"forbid_placeholder"') && PLACEHOLDERS,
-    ...part("Frontmatter", FRONTMATTER, keyRules(schema)),
+    ...part(
+      "Frontmatter",
+      frontmatter?.dialect === "lines" ? LINE_DIALECT : FRONTMATTER,
+      keyRules(schema),
+    ),
     ...(schema.body ? ["## Body", READING, hasFields && FIELDS] : []),
     ...part("Fields", "Outside the blocks, write:", (body.fields ?? []).map(fieldRule)),
     ...part("Sections", "The body needs each of these. Close every tag.", sectionRules(schema)),
@@ -74,6 +81,10 @@ function item(label: string, demands: (string | false | undefined)[], rules: Tex
     whenOn(rules.forbid_placeholder, "not a placeholder"),
     whenOn(rules.forbid_todo, "not only `TODO: …`, `Pending` or another promise to write it"),
     whenOn(rules.forbid_none, "not `—`, `n/a`, `none`, `not run` or the like"),
+    whenOn(rules.is_evidence, "names what was checked, and cites only files that exist"),
+    ...Object.entries(rules.meanings ?? {}).map(
+      ([meaning, pattern]) => `counts as ${code(meaning)} if it matches ${code(pattern)}`,
+    ),
   ].filter(Boolean);
   const text = all.length > 0 ? `${label}: ${all.join("; ")}.` : label;
   return rules.description ? `${text}${all.length > 0 ? "" : "."} ${rules.description}` : text;
@@ -94,12 +105,13 @@ function oneOf(values: readonly unknown[] | undefined): string | undefined {
 }
 
 function keyRules({ frontmatter }: ArtefactSchema): string[] {
-  const { required = [], properties = {} } = frontmatter ?? {};
+  const { required = [], properties = {}, optional } = frontmatter ?? {};
+  const needed = optional ? "required if there is frontmatter" : "required";
   const rules = new Map<string, PropertyRule>(Object.entries(properties));
   return [...new Set([...required, ...rules.keys()])].map((key) => {
     const rule = rules.get(key) ?? {};
     const demands = [
-      required.includes(key) ? "required" : "optional",
+      required.includes(key) ? needed : "optional",
       rule.type && TYPES[rule.type],
       oneOf(rule.enum),
       rule.minimum !== undefined && `at least ${rule.minimum}`,
@@ -129,6 +141,7 @@ function sectionRules({ body }: ArtefactSchema): string[] {
 }
 
 function familyRules(family: Family): string[] {
+  if (family.table_pattern) return tableRules(family, family.table_pattern);
   const { tag, section, example, heading_pattern, id_pattern, min_count } = family;
   const place = section && code(sectionLabel(tag ? { tag: section } : { heading: section }));
   const fields = (family.required_fields ?? []).map((rule) => {
@@ -155,8 +168,16 @@ function familyRules(family: Family): string[] {
   return rules.filter((rule) => typeof rule === "string" && rule !== "") as string[];
 }
 
+function tableRules({ required_fields = [], min_count }: Family, pattern: string): string[] {
+  return [
+    `Each row of a table whose header matches ${code(pattern)} is a block.`,
+    ...(min_count ? [`Write at least ${plural(min_count, "row")}.`] : []),
+    ...required_fields.map((rule) => `The column ${labelledFieldRule(rule.name, rule)}`),
+  ];
+}
+
 function patternRule(rule: BodyPattern): string {
-  const { pattern, flags, min, max, forbidden, prose_only, message } = rule;
+  const { pattern, flags, min, max, forbidden, prose_only, when, message } = rule;
   const bounds = [
     min && `match at least ${plural(min, "time")}`,
     max !== undefined && `match at most ${plural(max, "time")}`,
@@ -164,8 +185,9 @@ function patternRule(rule: BodyPattern): string {
   ].filter(Boolean);
   const demand = bounds.length > 0 ? `must ${bounds.join(" and ")}` : "may match";
   const where = prose_only ? " outside code and comments" : "";
+  const condition = when ? ` when ${describeComparisons(when)}` : "";
   const note = message ? ` (Refused with: ${message})` : "";
-  return `${code(`/${pattern}/${flags ?? ""}`)} ${demand}${where}.${note}`;
+  return `${code(`/${pattern}/${flags ?? ""}`)} ${demand}${where}${condition}.${note}`;
 }
 
 function invariantRules({ frontmatter, body }: ArtefactSchema): string[] {

@@ -7,6 +7,7 @@ import { type Field, readFields } from "./fields.ts";
 import type { Frontmatter } from "./frontmatter.ts";
 import type { Line } from "./line.ts";
 import { findSections } from "./sections.ts";
+import { readTableBlocks } from "./table-blocks.ts";
 import { readTagBlocks } from "./tag-blocks.ts";
 import { type Element, readElements } from "./tags.ts";
 
@@ -34,13 +35,16 @@ export function readArtefact(
   const elements = readElements(body, needs.tags);
   const blocks = new Map<Family, Block[]>();
   for (const family of familiesOf(schema)) {
-    const found = family.tag
-      ? readTagBlocks(body, elements, family, search)
-      : readHeadingBlocks(body, family, search);
-    blocks.set(family, found);
+    if (family.tag) blocks.set(family, readTagBlocks(body, elements, family, search));
+    else if (family.table_pattern) blocks.set(family, readTableBlocks(body, family, search));
+    else blocks.set(family, readHeadingBlocks(body, family, search));
   }
-  const ownLines = linesOutside([...blocks.values()].flat(), body);
+  const allBlocks = [...blocks.values()].flat();
+  const ownLines = linesOutside(allBlocks, body);
   const fields = readFields(body, ownLines, schema.body?.fields ?? []);
+  for (const field of [...fields, ...allBlocks.flatMap((block) => block.fields)]) {
+    field.meaning = field.rule.meanings && search.meaningOf(field.value, field.rule.meanings);
+  }
   return { schema, frontmatter, body, elements, fields, blocks, search };
 }
 
@@ -57,7 +61,7 @@ function readsText(schema: ArtefactSchema): boolean {
   return (
     fields !== undefined ||
     sections.some((rule) => !rule.tag && judgesContent(rule)) ||
-    familiesOf(schema).some((family) => !family.tag || family.near_pattern || family.only_blocks)
+    familiesOf(schema).some((family) => family.heading_pattern !== undefined)
   );
 }
 

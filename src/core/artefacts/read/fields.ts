@@ -18,6 +18,8 @@ export interface Field extends Content {
   value: string;
   /** The rest of the label's line with its markup, which a schema's own values may have too. */
   written: string;
+  /** Which of its rule's `meanings` it has. */
+  meaning?: string;
 }
 
 export function contentOf(lines: readonly Line[]): Content {
@@ -97,15 +99,18 @@ function startsField({ name, value }: Label, rules: readonly FieldRule[]): boole
 }
 
 /** A line that gives one of a field's allowed values, in whatever form: `Status — FAILED`. */
-export interface Claim {
+export interface StatedValue {
   rule: FieldRule;
   value: string;
   line: Line;
 }
 
-export function readClaims(lines: readonly Line[], rules: readonly FieldRule[]): Claim[] {
-  const claims: Claim[] = [];
-  if (!rules.some((rule) => rule.enum?.length)) return claims;
+export function readStatedValues(
+  lines: readonly Line[],
+  rules: readonly FieldRule[],
+): StatedValue[] {
+  const stated: StatedValue[] = [];
+  if (!rules.some((rule) => rule.enum?.length)) return stated;
   for (const line of lines) {
     if (line.kind === "code") continue;
     for (const { text, isBold } of leadsOf(line, rules)) {
@@ -114,10 +119,10 @@ export function readClaims(lines: readonly Line[], rules: readonly FieldRule[]):
       // Without bold, `status: pending` is more likely a line of quoted output.
       if (!rule?.enum || !(isBold || line.prose.includes(rule.name))) continue;
       const value = meaning(said, rule.enum);
-      if (value !== undefined) claims.push({ rule, value, line });
+      if (value !== undefined) stated.push({ rule, value, line });
     }
   }
-  return claims;
+  return stated;
 }
 
 /** The places in a line where a label may start. */

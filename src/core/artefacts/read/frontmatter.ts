@@ -3,7 +3,9 @@ import { formatBytes } from "../../limits.ts";
 import { byteLength } from "../../text.ts";
 import { parseYaml, type YamlError } from "../../yaml.ts";
 import { MAX_FRONTMATTER_BYTES } from "../limits.ts";
+import type { ArtefactSchema } from "../schema.ts";
 import { shorten, type Violation } from "../violation.ts";
+import { type Pair, readLineDialect } from "./line-dialect.ts";
 
 /** `bodyStart` is the index of the body's first line. An unclosed frontmatter leaves no body. */
 export type Frontmatter = { bodyStart: number } & (
@@ -12,7 +14,9 @@ export type Frontmatter = { bodyStart: number } & (
   | { status: "invalid" | "unclosed"; violations: Violation[] }
 );
 
-export function readFrontmatter(lines: readonly string[]): Frontmatter {
+const OPENS_BODY = /^(\*\*\S|<[a-z]|\|)/;
+
+export function readFrontmatter(lines: readonly string[], schema: ArtefactSchema): Frontmatter {
   const open = firstContentLine(lines);
   if (lines[open]?.trim() !== "---") return { status: "absent", bodyStart: 0 };
 
@@ -28,6 +32,11 @@ export function readFrontmatter(lines: readonly string[]): Frontmatter {
   if (byteLength(source) > MAX_FRONTMATTER_BYTES) {
     const message = `The frontmatter is over the limit of ${formatBytes(MAX_FRONTMATTER_BYTES)}.`;
     return invalid(parseError(open + 1, message, "Move long text into the body."));
+  }
+
+  if (schema.frontmatter?.dialect === "lines") {
+    if (yamlLines.some((line) => OPENS_BODY.test(line))) return unclosed(lines, open);
+    return fromPairs(readLineDialect(yamlLines), schema, open + 1, bodyStart);
   }
 
   const yaml = parseYaml(source);
@@ -46,6 +55,27 @@ export function readFrontmatter(lines: readonly string[]): Frontmatter {
   return { status: "ok", bodyStart, values, lineOf };
 }
 
+/** The dialect's readers keep the last of a repeated key, which must not undo one that rules read. */
+function fromPairs(
+  pairs: readonly Pair[],
+  { frontmatter }: ArtefactSchema,
+  offset: number,
+  bodyStart: number,
+): Frontmatter {
+  const byKey = new Map<string | undefined, Pair>();
+  for (const pair of pairs) {
+    const { key, value, line } = pair;
+    const earlier = byKey.get(key);
+    const isRead = Object.hasOwn(frontmatter?.properties ?? {}, key);
+    if (isRead && earlier && JSON.stringify(earlier.value) !== JSON.stringify(value)) {
+      return { status: "invalid", bodyStart, violations: [repeatedKey(key, offset + line)] };
+    }
+    byKey.set(key, pair);
+  }
+  const values = Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
+  return { status: "ok", bodyStart, values, lineOf: (key) => offset + (byKey.get(key)?.line ?? 0) };
+}
+
 /** Skips blank lines and HTML comments. */
 function firstContentLine(lines: readonly string[]): number {
   let inComment = false;
@@ -60,7 +90,7 @@ function firstContentLine(lines: readonly string[]): number {
 /** With its closing fence left out, the frontmatter ends at the body's first `---` rule. */
 function runsIntoBody(yamlLines: readonly string[], errors: readonly YamlError[]): boolean {
   const opensBody = (line: string, index: number): boolean =>
-    /^(\*\*\S|<[a-z]|\|)/.test(line) ||
+    OPENS_BODY.test(line) ||
     (/^#{1,6} /.test(line) && yamlLines[index - 1] === "" && yamlLines[index + 1] === "");
   const start = yamlLines.findIndex(opensBody);
   return start !== -1 && errors.every(({ code, line }) => code === "LIMIT" || line > start);
@@ -95,15 +125,8 @@ function explain(error: YamlError, text: string, offset: number): Violation {
   const line = offset + error.line;
   const message = `The frontmatter is not valid YAML: ${shorten(error.message)}.`;
   switch (error.code) {
-    case "DUPLICATE_KEY": {
-      const key = shorten(text.split(":", 1).join("").trim());
-      const repeated = parseError(
-        line,
-        `The key ${key} is given twice.`,
-        "Keep the true one only.",
-      );
-      return { ...repeated, path: `frontmatter.${key}` };
-    }
+    case "DUPLICATE_KEY":
+      return repeatedKey(text.split(":", 1).join("").trim(), line);
     case "TAB_AS_INDENT":
       return parseError(line, message, "Indent with spaces, not tabs.");
     case "LIMIT":
@@ -115,6 +138,12 @@ function explain(error: YamlError, text: string, offset: number): Violation {
         "Write `key: value`, and quote this value: put all of it in single quotes, doubling any inside it.",
       );
   }
+}
+
+function repeatedKey(name: string, line: number): Violation {
+  const key = shorten(name);
+  const violation = parseError(line, `The key ${key} is given twice.`, "Keep the true one only.");
+  return { ...violation, path: `frontmatter.${key}` };
 }
 
 function parseError(line: number, message: string, hint: string): Violation {

@@ -1,7 +1,7 @@
 import { plural } from "../../text.ts";
 import { type Artefact, hasSection } from "../read/artefact.ts";
 import type { Block } from "../read/blocks.ts";
-import { readClaims } from "../read/fields.ts";
+import { readStatedValues } from "../read/fields.ts";
 import type { Family } from "../schema.ts";
 import { blockOpening } from "../schema-parts.ts";
 import { type Fault, quote, shorten, type Violation } from "../violation.ts";
@@ -60,8 +60,16 @@ export function* checkBlocks(
     }
 
     if (flaw && fields.length === 0) continue;
-    const claims = span ? readClaims(body.lines.slice(span.start, span.end), rules) : [];
-    const holder = { name, path, line, fields, claims, usesTags: family.tag !== undefined };
+    const stated = span ? readStatedValues(body.lines.slice(span.start, span.end), rules) : [];
+    const holder = {
+      name,
+      path,
+      line,
+      fields,
+      stated,
+      usesTags: family.tag !== undefined,
+      isRow: family.table_pattern !== undefined,
+    };
     yield* checkFields(holder, rules, facts.contextOf(block));
   }
 }

@@ -2,6 +2,7 @@ import type { Content } from "../read/fields.ts";
 import type { TextRules, Toggle } from "../schema.ts";
 import type { Search } from "../search.ts";
 import { type Fault, quote } from "../violation.ts";
+import { evidenceFault } from "./evidence.ts";
 import { givesNothing, isPlaceholder, putsOff } from "./filler.ts";
 
 export const FORMATS = {
@@ -12,6 +13,7 @@ export const FORMATS = {
 export interface ContentContext {
   search: Search;
   isOn(toggle: Toggle | undefined): boolean;
+  isMissing?: (path: string) => boolean;
 }
 
 export function placeholderFault(name: string, { lines, prose }: Content): Fault | undefined {
@@ -27,7 +29,7 @@ export function contentFault(
   name: string,
   content: Content & { value?: string },
   rules: TextRules,
-  { search, isOn }: ContentContext,
+  { search, isOn, isMissing }: ContentContext,
 ): Fault | undefined {
   const placeholder = isOn(rules.forbid_placeholder) && placeholderFault(name, content);
   if (placeholder) return placeholder;
@@ -44,6 +46,8 @@ export function contentFault(
       hint: "Write the real content. If there is none, change the claim that needs it.",
     };
   }
+  const unfounded = isOn(rules.is_evidence) && evidenceFault(name, content, isMissing);
+  if (unfounded) return unfounded;
   if (rules.format && !hasFormat(value, rules.format)) {
     const message = `${name} is ${quote(value)}, which is not a ${rules.format}.`;
     return { code: "format", message, hint: `Write ${FORMATS[rules.format]}.` };

@@ -14,15 +14,18 @@ export const UNKNOWN = Symbol("unknown");
 
 const DIGITS = /^-?\d+(\.\d+)?$/;
 const AMOUNT = /^-?\d+(\.\d+)?(?=$|%| ?[(—–]| - )/;
+const FRACTION = /^(\d+) ?\/ ?(\d+)(?![\d/])/;
 
 /** Quoted digits, and digits in a field, are the number that they spell. */
 export function asNumber(value: unknown): unknown {
   return typeof value === "string" && DIGITS.test(value) ? Number(value) : value;
 }
 
-/** As `asNumber`, but `80%` and `2 (flaky)` count too: a remark must not switch a rule off. */
+/** As `asNumber`, but `80%`, `2 (flaky)` and `3/4 met` count too: a remark must not switch a rule off. */
 function amountOf(value: unknown): unknown {
-  return typeof value === "string" ? Number(AMOUNT.exec(value)?.[0] ?? NaN) : value;
+  if (typeof value !== "string") return value;
+  const [, part, whole] = FRACTION.exec(value) ?? [];
+  return whole ? Number(part) / Number(whole) : Number(AMOUNT.exec(value)?.[0] ?? NaN);
 }
 
 function truthOf(value: unknown): unknown {
@@ -31,7 +34,8 @@ function truthOf(value: unknown): unknown {
 }
 
 /** The allowed value that a field gives, if it gives one. A field without `enum` allows any. */
-export function choiceOf({ rule, value, written, lines }: Field): string | undefined {
+export function choiceOf({ rule, value, written, lines, meaning }: Field): string | undefined {
+  if (rule.meanings && !rule.enum) return meaning ?? value;
   const choices = rule.enum ?? [];
   if (choices.length === 0) return value || undefined;
   const exact = choices.find(
@@ -59,14 +63,17 @@ export class Facts {
   readonly doubted = new Set<string>();
   readonly #artefact: Artefact;
   readonly #counts = new Map<string, number | typeof UNKNOWN>();
+  readonly #isMissing: ContentContext["isMissing"];
 
-  constructor(artefact: Artefact) {
+  constructor(artefact: Artefact, isMissing?: ContentContext["isMissing"]) {
     this.#artefact = artefact;
+    this.#isMissing = isMissing;
   }
 
   /** For the rules of one block, in which `field(…)` is that block's; else for the file's. */
   contextOf(block?: Block): ContentContext {
-    return { search: this.#artefact.search, isOn: (toggle) => this.isOn(toggle, block) };
+    const { search } = this.#artefact;
+    return { search, isOn: (toggle) => this.isOn(toggle, block), isMissing: this.#isMissing };
   }
 
   isOn(toggle: Toggle | undefined, block?: Block): boolean {
@@ -108,11 +115,13 @@ export class Facts {
         return fieldValue(this.#artefact.fields, term.name);
       case "count":
         return this.#count(term);
+      case "items":
+        return countItems(this.#frontmatter([term.key]), term);
     }
   }
 
   #frontmatter(path: readonly [string, ...string[]]): unknown {
-    const { frontmatter } = this.#artefact;
+    const { frontmatter, schema, search } = this.#artefact;
     if (this.doubted.has(`frontmatter.${path[0]}`) || frontmatter.status === "invalid") {
       return UNKNOWN;
     }
@@ -121,7 +130,8 @@ export class Facts {
       const canHold = isObject(value) || Array.isArray(value) || typeof value === "string";
       value = canHold ? Object.getOwnPropertyDescriptor(value, key)?.value : undefined;
     }
-    return value;
+    const meanings = schema.frontmatter?.properties?.[path.join(".")]?.meanings;
+    return (typeof value === "string" && search.meaningOf(value, meanings)) || value;
   }
 
   #count(term: Extract<Term, { kind: "count" }>): number | typeof UNKNOWN {
@@ -140,8 +150,18 @@ function countBlocks(
   if (!family || !hasSection(artefact, family)) return UNKNOWN;
   if (blocks.length < (family.min_count ?? 0)) return UNKNOWN;
   if (!where) return blocks.length;
-  const values = blocks.map(({ fields }) => fieldValue(fields, where.field));
+  // A table that lacks the column has nothing to say about it.
+  const counted = family.table_pattern
+    ? blocks.filter(({ fields }) => fields.some(({ rule }) => rule.name === where.field))
+    : blocks;
+  const values = counted.map(({ fields }) => fieldValue(fields, where.field));
   return values.includes(UNKNOWN) ? UNKNOWN : values.filter((it) => it === where.value).length;
+}
+
+function countItems(list: unknown, { where }: Extract<Term, { kind: "items" }>): unknown {
+  if (!Array.isArray(list)) return list === UNKNOWN ? UNKNOWN : 0;
+  if (!where) return list.length;
+  return list.filter((item) => isObject(item) && String(item[where.field]) === where.value).length;
 }
 
 function compare(left: unknown, op: Comparison["op"], right: unknown): boolean {

@@ -1,5 +1,5 @@
 import type { Artefact } from "../read/artefact.ts";
-import { type Claim, type Field, readClaims } from "../read/fields.ts";
+import { type Field, readStatedValues, type StatedValue } from "../read/fields.ts";
 import type { FieldRule } from "../schema.ts";
 import { type Fault, quote, type Violation } from "../violation.ts";
 import { type ContentContext, contentFault } from "./content.ts";
@@ -12,8 +12,10 @@ export interface Holder {
   path: string;
   line: number;
   fields: readonly Field[];
-  claims: readonly Claim[];
+  stated: readonly StatedValue[];
   usesTags?: boolean;
+  /** A table need not have every column, and a cell may be blank unless a rule forbids it. */
+  isRow?: boolean;
 }
 
 export function* checkOwnFields(artefact: Artefact, facts: Facts): Generator<Violation> {
@@ -22,11 +24,11 @@ export function* checkOwnFields(artefact: Artefact, facts: Facts): Generator<Vio
   if (!rules) return;
   const blockFields = [...blocks.values()].flat().flatMap((block) => block.fields);
   const taken = new Set(blockFields.map(({ line }) => line));
-  const claims = readClaims(
+  const stated = readStatedValues(
     body.lines.filter(({ number }) => !taken.has(number)),
     rules,
   );
-  const file = { name: "the file", path: "body.fields", line: body.firstLine, fields, claims };
+  const file = { name: "the file", path: "body.fields", line: body.firstLine, fields, stated };
   for (const violation of checkFields(file, rules, facts.contextOf())) {
     facts.doubted.add(violation.path);
     yield violation;
@@ -43,7 +45,7 @@ export function* checkFields(
     const name = `${rule.name} in ${holder.name}`;
     const [field, repeat] = holder.fields.filter((candidate) => candidate.rule === rule);
     if (!field) {
-      yield { ...missing(rule, holder), path, line: holder.line };
+      if (!holder.isRow) yield { ...missing(rule, holder), path, line: holder.line };
       continue;
     }
     if (repeat) {
@@ -52,18 +54,21 @@ export function* checkFields(
       yield { code: "block-field-repeated", path, message, line: repeat.line, hint };
       continue;
     }
-    const fault = valueFault(name, field) ?? contentFault(name, field, rule, context);
+    const isBlankCell = holder.isRow && field.value === "" && !rule.enum;
+    const fault =
+      (isBlankCell ? undefined : valueFault(name, field)) ??
+      contentFault(name, field, rule, context);
     if (fault) {
       yield { ...fault, path, line: field.line };
       continue;
     }
     const choice = choiceOf(field);
-    const rival = holder.claims.find((claim) => claim.rule === rule && claim.value !== choice);
+    const rival = holder.stated.find((claim) => claim.rule === rule && claim.value !== choice);
     if (rival) yield contradiction(path, `${name} is ${choice}`, rival);
   }
 }
 
-export function contradiction(path: string, fact: string, { line, value }: Claim): Violation {
+export function contradiction(path: string, fact: string, { line, value }: StatedValue): Violation {
   return {
     code: "block-contradicted",
     path,

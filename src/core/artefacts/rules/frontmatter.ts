@@ -19,10 +19,10 @@ export const TYPES = {
 /** Also turns quoted digits into numbers, where the schema wants a number. */
 export function* checkFrontmatter(artefact: Artefact, facts: Facts): Generator<Violation> {
   const { frontmatter, schema } = artefact;
-  const { required = [], properties = {} } = schema.frontmatter ?? {};
+  const { required = [], properties = {}, optional } = schema.frontmatter ?? {};
   if (frontmatter.status === "absent") {
     for (const key of required) facts.doubted.add(`frontmatter.${key}`);
-    if (required.length > 0) yield noFrontmatter(required);
+    if (required.length > 0 && !optional) yield noFrontmatter(required);
     return;
   }
   if (frontmatter.status !== "ok") return yield* frontmatter.violations;

@@ -4,10 +4,12 @@ import { type Body, lineCounter } from "../read/body.ts";
 import type { BodyPattern } from "../schema.ts";
 import type { Match } from "../search.ts";
 import { quote, type Violation, type ViolationCode } from "../violation.ts";
+import type { Facts } from "./facts.ts";
 
-export function* checkPatterns(artefact: Artefact): Generator<Violation> {
+export function* checkPatterns(artefact: Artefact, facts: Facts): Generator<Violation> {
   const { body, schema } = artefact;
   for (const rule of schema.body?.patterns ?? []) {
+    if (!facts.isOn(rule.when ?? true)) continue;
     const { pattern, min = 0, max, forbidden } = rule;
     const { count, first, excess } = countMatches(artefact, rule);
     const report = (code: ViolationCode, message: string, hint: string, at = 0): Violation => {

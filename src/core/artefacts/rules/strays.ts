@@ -1,6 +1,6 @@
 import { type Artefact, hasSection } from "../read/artefact.ts";
 import { type Block, leadingId } from "../read/blocks.ts";
-import { type Claim, readClaims, readFields } from "../read/fields.ts";
+import { readFields, readStatedValues, type StatedValue } from "../read/fields.ts";
 import type { Line } from "../read/line.ts";
 import { findSections } from "../read/sections.ts";
 import type { Family } from "../schema.ts";
@@ -79,9 +79,9 @@ function* checkStrayFields(
     const lines = body.lines.slice(start, end).filter((line, index) => {
       return !isInBlock[start + index] && !ownLines.has(line.number);
     });
-    const claims = readClaims(lines, rules);
-    const fields = claims.length > 0 ? readFields(body, lines, rules) : [];
-    const stray = claims.find(({ rule, value }) => {
+    const stated = readStatedValues(lines, rules);
+    const fields = stated.length > 0 ? readFields(body, lines, rules) : [];
+    const stray = stated.find(({ rule, value }) => {
       return !held.has(`${rule.name}:${value}`) || fields.some((field) => field.rule !== rule);
     });
     if (stray) yield uncounted(stray, family, "body.blocks");
@@ -133,7 +133,7 @@ function isCapitalised(clause: string): boolean {
   return /^\P{L}*\p{Lu}/u.test(clause);
 }
 
-function uncounted({ rule, value, line }: Claim, family: Family, path: string): Violation {
+function uncounted({ rule, value, line }: StatedValue, family: Family, path: string): Violation {
   return {
     code: "block-malformed",
     path,
