@@ -40,7 +40,7 @@ export const gateTools = {
       operation: judgeCompletion,
       readOnly: true,
       async run(calls, { commit, task_id: task, on_demand }) {
-        const query = { commit, task };
+        const query = { commit, task, peek: true };
         return digestOf(await calls.judgeCompletion({ query, body: { on_demand } }));
       },
     },

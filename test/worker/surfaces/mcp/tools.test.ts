@@ -103,6 +103,14 @@ test("a commit that was not pushed is unavailable, with the remedy, until it is"
   });
 });
 
+test("check_completion, which hosts may call without asking, logs nothing", async () => {
+  const { team, checkout, commit, call } = await shop();
+  await team.agent.cli(checkout, ["push"]);
+  const { log } = await team.agent.client.getRepo();
+  expect((await call("check_completion", { commit })).answer.commit).toBe(commit);
+  expect((await team.agent.client.getRepo()).log).toEqual(log);
+});
+
 test("with a forge token, a commit that only the forge has is enough", async () => {
   const { team, checkout, commit, call } = await shop();
   const github = await LocalGithub.start(checkout);
