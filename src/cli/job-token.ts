@@ -27,7 +27,7 @@ export function jobTokens(
 
 async function requestToken(url: URL, bearer: string): Promise<string> {
   try {
-    const headers = { authorization: `Bearer ${bearer}`, "user-agent": "proofhouse" };
+    const headers = { authorization: `Bearer ${bearer}` };
     const { status, body } = await nodeTransport().send({ method: "GET", url, headers });
     const answer = await json(body).catch(() => undefined);
     if (isObject(answer) && typeof answer.value === "string") return answer.value;
