@@ -29,7 +29,13 @@ export async function publicKeys(
 
 /** A receipt's statement, if one of the keys signed it. Nothing in it is read before that. */
 export function openReceipt(path: string, keys: readonly PublicKey[]): Statement | undefined {
-  const envelope = validate(envelopeSchema, readJson(path), path);
+  return openEnvelope(validate(envelopeSchema, readJson(path), path), keys);
+}
+
+export function openEnvelope(
+  envelope: z.output<typeof envelopeSchema>,
+  keys: readonly PublicKey[],
+): Statement | undefined {
   const payload = Buffer.from(envelope.payload, "base64");
   const signed = signedBytes(envelope.payloadType, payload);
   // A signature's keyid is not itself signed, so it decides nothing.
