@@ -46,6 +46,7 @@ export default defineConfig({
       project("faults", ["faults"]),
       project("browser", ["browser"]),
       project("package", ["package"]),
+      project("hosting", ["hosting"]),
       project("live", ["live"]),
     ],
   },

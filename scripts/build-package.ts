@@ -1,9 +1,9 @@
 // What only the package needs: its exports, their types, and its own Miniflare. `npm run build`
 // does not wait for these.
 
-import { execFileSync } from "node:child_process";
 import { build } from "esbuild";
 import { copyMiniflare } from "./copy-miniflare.ts";
+import { tsc } from "./tools.ts";
 
 copyMiniflare();
 
@@ -17,4 +17,4 @@ await build({
   external: ["zod"],
   logLevel: "warning",
 });
-execFileSync("tsc", ["--project", "src/tsconfig.library.json"], { stdio: "inherit" });
+process.exitCode = tsc(["--project", "src/tsconfig.library.json"]).status ?? 1;

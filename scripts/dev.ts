@@ -3,7 +3,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { DEFAULT_PORT, HOST } from "../src/cli/serve/address.ts";
 import { randomHex } from "../src/core/digest.ts";
-import { wrangler } from "./wrangler.ts";
+import { wrangler } from "./tools.ts";
 
 const { PORT = String(DEFAULT_PORT), PROOFHOUSE_STATE, PROOFHOUSE_ADMIN_TOKEN } = process.env;
 
