@@ -40,7 +40,14 @@ export const MAX_JOB_ATTEMPTS = 8;
 const FIRST_RETRY_MS = 1000;
 const RETRY_GROWTH = 3;
 /** Failures that time may mend. A commit that was just pushed can be a 404 for a moment. */
-const TEMPORARY = new Set<ProblemCode>(["forge-unavailable", "forge-not-found", "internal"]);
+const TEMPORARY = new Set<ProblemCode>([
+  "forge-unavailable",
+  "forge-not-found",
+  "internal",
+  "object-outdated",
+  "object-overloaded",
+  "object-unavailable",
+]);
 
 /** How long to wait after a job's nth failure, or nothing if it should not be tried again. */
 export function retryDelay({ code }: JobFailure, attempts: number): number | undefined {

@@ -7,6 +7,7 @@ import { gateQueries } from "./features/gates/git-queries.ts";
 import { learningQueries } from "./features/learnings/git-queries.ts";
 import { researchQueries } from "./features/research/git-queries.ts";
 import { runQueries } from "./features/runs/git-queries.ts";
+import { objectOutdated } from "./platform/call-object.ts";
 import type {
   ObjectStoreObject,
   QueryAnswer,
@@ -15,7 +16,7 @@ import type {
 } from "./platform/durable-objects.ts";
 import { toReply } from "./platform/durable-objects.ts";
 import type { Env } from "./platform/env.ts";
-import type { GitQueries, GitQuery } from "./platform/object-store/git-query.ts";
+import type { GitQueries } from "./platform/object-store/git-query.ts";
 import { OBJECT_MIGRATIONS } from "./platform/object-store/migrations.ts";
 import { objectQueries } from "./platform/object-store/queries.ts";
 import { StoredObjects } from "./platform/object-store/stored-objects.ts";
@@ -64,7 +65,8 @@ export class ObjectStore extends DurableObject<Env> implements ObjectStoreObject
 
   query(subject: string, name: string, input: unknown): Promise<Reply<QueryAnswer>> {
     return toReply(async () => {
-      const query = BY_SUBJECT.get(subject)?.[name] as GitQuery;
+      const query = BY_SUBJECT.get(subject)?.[name];
+      if (!query) throw objectOutdated();
       const objects = new ObjectReader(this.#store);
       const answer = await query(objects, input as never, this.#store);
       return { answer, missing: new Map([...objects.missing].slice(0, MAX_MISSING_IDS)) };

@@ -20,6 +20,7 @@ import { RunStore } from "./features/runs/store/runs.ts";
 import { TurnStore } from "./features/runs/store/turns.ts";
 import { ObligationRunStore } from "./features/tasks/store/obligation-runs.ts";
 import { TaskStore } from "./features/tasks/store/tasks.ts";
+import { objectOutdated } from "./platform/call-object.ts";
 import type { RecordCall, RecordObject, Reply, RepoIdentity } from "./platform/durable-objects.ts";
 import { toReply } from "./platform/durable-objects.ts";
 import type { Env } from "./platform/env.ts";
@@ -84,10 +85,13 @@ const DURING_RESTORE = new Set(["backup.restore", "backup.finishRestore", "reque
 export class RepoRecord extends DurableObject<Env> implements RecordObject {
   #context: RecordContext | undefined;
 
-  call({ repo, store: name, method, args, idempotency }: RecordCall): Promise<Reply<unknown>> {
+  perform({ repo, store: name, method, args, idempotency }: RecordCall): Promise<Reply<unknown>> {
     if (!this.#context && isBuried(this.ctx.storage)) return toReply(() => this.#refuse(repo));
     const { db, log, store } = this.#open(repo);
-    const storeClass = BY_NAME.get(name) as StoreClass;
+    const storeClass = BY_NAME.get(name);
+    if (!storeClass || !(method in storeClass.prototype)) {
+      return Promise.resolve({ problem: objectOutdated().document });
+    }
     const target = store(storeClass);
     const work = (): unknown => Reflect.apply(Reflect.get(target, method), target, args);
     return toReply(() => {

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { text } from "node:stream/consumers";
 import pRetry, { AbortError } from "p-retry";
-import { webhookPath } from "../../api/webhooks.ts";
+import { webhookPath } from "../../api/ci.ts";
 import type { Client } from "../../client/client.ts";
 import { randomHex } from "../../core/digest.ts";
 import { type GitObject, type ObjectType, objectId } from "../../core/git/object.ts";

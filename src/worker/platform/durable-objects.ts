@@ -11,7 +11,7 @@ export interface RepoIdentity {
 }
 
 export interface RecordObject extends Rpc.DurableObjectBranded {
-  call(call: RecordCall): Promise<Reply<unknown>>;
+  perform(call: RecordCall): Promise<Reply<unknown>>;
   erase(): Promise<void>;
 }
 
@@ -28,6 +28,8 @@ export interface Idempotency {
   key: string;
   /** A hash of the request that the key came with. */
   fingerprint: string;
+  /** How long its result is kept, if not for a day. */
+  keptMs?: number;
 }
 
 export interface ObjectStoreObject extends Rpc.DurableObjectBranded {

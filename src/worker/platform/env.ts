@@ -7,6 +7,8 @@ export interface Env {
   RUNS: Workflow;
   RUN_DATA: R2Bucket;
   JOBS: Queue;
+  /** Jobs that wait for an outside service. In one queue they would hold up the quick ones. */
+  SLOW_JOBS: Queue;
   RATE_LIMIT?: RateLimit;
   AI?: Ai;
   /** The state folder, under `proofhouse serve`. */

@@ -1,6 +1,8 @@
+import { randomHex } from "../../core/digest.ts";
 import type { ObjectType } from "../../core/git/object.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural } from "../../core/text.ts";
+import { callObject } from "./call-object.ts";
 import {
   fromReply,
   type Idempotency,
@@ -55,18 +57,21 @@ export interface RepoOptions {
 }
 
 export function openRepo(env: Env, { id, slug }: RepoIdentity, options: RepoOptions = {}): Repo {
-  // A stub that has thrown stays broken, so each call gets its own.
-  function remoteStore<Shape>({ calls }: CallableStore, idempotency?: Idempotency): Shape {
-    return byName((method) => async (...args: unknown[]) => {
-      const call = { repo: { id, slug }, store: calls.name, method, args, idempotency };
-      return fromReply((await env.RECORDS.getByName(id).call(call)) as Reply<unknown>);
+  const ask = async <T>(call: () => Promise<unknown>): Promise<T> =>
+    fromReply((await callObject({ repo: slug }, call)) as Reply<T>);
+
+  function remoteStore<Shape>({ calls }: CallableStore, keyed?: () => Idempotency): Shape {
+    return byName((method) => (...args: unknown[]) => {
+      const call = { repo: { id, slug }, store: calls.name, method, args, idempotency: keyed?.() };
+      return ask(() => env.RECORDS.getByName(id).perform(call));
     });
   }
 
   function remoteQueries<Shape>({ subject }: GitQueries): Shape {
     return byName((name) => async (input: unknown) => {
-      const reply = await env.OBJECTS.getByName(id).query(subject, name, input);
-      const { answer, missing } = fromReply(reply as Reply<QueryAnswer>);
+      const { answer, missing } = await ask<QueryAnswer>(() =>
+        env.OBJECTS.getByName(id).query(subject, name, input),
+      );
       if (missing.size > 0 && !options.lacksObjects) throw new ObjectsMissing(missing);
       return answer;
     });
@@ -76,11 +81,16 @@ export function openRepo(env: Env, { id, slug }: RepoIdentity, options: RepoOpti
     id,
     slug,
     read: (store) => remoteStore(store),
-    write: (store) => remoteStore(store, options.idempotency),
+    write: (store) => remoteStore(store, () => options.idempotency ?? keyForOneCall()),
     update: (store) => remoteStore(store),
     git: remoteQueries,
-    upload: async (zipped) => fromReply(await env.OBJECTS.getByName(id).upload(zipped)),
+    upload: (zipped) => ask(() => env.OBJECTS.getByName(id).upload(zipped)),
   };
+}
+
+/** A write whose request brought no key needs one all the same, to be retried. */
+function keyForOneCall(): Idempotency {
+  return { key: randomHex(16), fingerprint: "", keptMs: 10 * 60_000 };
 }
 
 /** Callers are told only the ids. Fetching an object from the forge takes its type as well. */

@@ -99,7 +99,7 @@ async function offerOutcome(
   const stored = await data.storeOutcome(outcome);
   const standing = await file(stored).catch(async (error: unknown) => {
     // After any other error, the record may well have taken it.
-    if (error instanceof Problem) await data.discard(stored);
+    if (error instanceof Problem && error.document.status < 500) await data.discard(stored);
     throw error;
   });
   if (standing !== stored.name) await data.discard(stored);

@@ -28,7 +28,13 @@ export function writeOnce(db: Database, request: Idempotency, write: () => unkno
   const result = write();
   if (result instanceof Promise) throw new TypeError("A write must be synchronous.");
   for (const [part, data] of toParts(toBytes(JSON.stringify({ result }))).entries()) {
-    const values = [request.key, part, request.fingerprint, data, now + KEPT_MS];
+    const values = [
+      request.key,
+      part,
+      request.fingerprint,
+      data,
+      now + (request.keptMs ?? KEPT_MS),
+    ];
     db.run(
       `INSERT INTO idempotent_results (key, part, fingerprint, data, expires)
        VALUES (?, ?, ?, ?, ?)`,

@@ -147,7 +147,8 @@ export class Outbox {
     db.run("UPDATE outbox SET state = 'sent', ticket = NULL, sends = sends + 1 WHERE seq = ?", seq);
     const wait = Math.min(FIRST_RESEND_MS * 2 ** row.sends, LAST_RESEND_MS);
     this.#timer.set(String(seq), Date.now() + wait);
-    await env.JOBS.send({ repo, job: { kind: row.kind, key: row.key } } satisfies JobMessage);
+    const queue = JOBS[row.kind].calls ? env.SLOW_JOBS : env.JOBS;
+    await queue.send({ repo, job: { kind: row.kind, key: row.key } } satisfies JobMessage);
   }
 
   #fail(row: Row, failure: JobFailure): void {

@@ -18,7 +18,7 @@ function withOutbox(
   return inRecord((record) => {
     const sent: QueuedJob[] = [];
     const JOBS = { send: async ({ job }: JobMessage) => sent.push(job) };
-    Object.assign(record, { env: { ...record.env, JOBS } });
+    Object.assign(record, { env: { ...record.env, JOBS, SLOW_JOBS: JOBS } });
     return work(record.stores.outbox, async (ms) => {
       vi.setSystemTime(Date.now() + ms);
       await record.timers.fire((error) => expect.unreachable(String(error)));

@@ -116,6 +116,8 @@ export class TurnStore {
 
   /** Unless the run was stopped, or another took the same turn, meanwhile. */
   #record(driver: Driver, { from, to, advance }: Turn): boolean {
+    // The call is being retried, and its first attempt took effect.
+    if (this.#runs.tables.get(driver.id).checkpoint === to.name) return true;
     const run = this.#live(driver);
     if (from !== run?.checkpoint) return false;
     const isInR2 = this.#runs.tables.standing(run).checkpoint.text === undefined;
