@@ -9,6 +9,7 @@ import { proxyAgentFor } from "./proxy.ts";
 /** Longer than any long poll, so only a service that has gone silent reaches it. */
 const SILENCE_MS = 90_000;
 const BACKOFF = { retries: 4, minTimeout: 100, randomize: true };
+const DISK_FULL = 507;
 /** Cloudflare challenges a request to a custom domain that has none. */
 const USER_AGENT = `${manifest.name}/${manifest.version}`;
 
@@ -38,7 +39,8 @@ async function sendWithRetries(wire: WireRequest, silenceMs: number): Promise<Wi
   const attempt = async (): Promise<IncomingMessage> => {
     const response = await send(wire, silenceMs);
     const status = response.statusCode ?? 0;
-    if (status === 429 || status >= 500) throw new TryAgain(response);
+    const mayPass = status === 429 || (status >= 500 && status !== DISK_FULL);
+    if (mayPass) throw new TryAgain(response);
     return response;
   };
 

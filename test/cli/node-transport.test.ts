@@ -52,6 +52,7 @@ test("the last failure is the one reported", async () => {
 
 test.each([
   ["a refusal", failure(409)],
+  ["a full disk", failure(507)],
   ["a wait that is longer than the caller's patience", failure(429, { "retry-after": "60" })],
 ])("%s is not tried again", async (_, answer) => {
   const { url, requests } = await serve(answer);
