@@ -66,6 +66,10 @@ export const gateOperations = {
       gates: z.array(id).max(MAX_GATES).default([]).describe("Run these, whatever their status"),
       base: objectIdSchema.optional(),
       on_demand: z.boolean().default(false),
+      built: z
+        .record(id, z.string().max(64))
+        .default({})
+        .describe("By gate, the `inputs_hash` of its last run in this checkout, if that passed"),
       job: z
         .strictObject({ base: objectIdSchema.optional(), head: objectIdSchema.optional() })
         .default({})
@@ -84,6 +88,7 @@ export const gateOperations = {
       gate: id,
       task_id: id.optional(),
       duration_ms: z.int().min(0).optional(),
+      ran_at: z.iso.datetime().optional().describe("When it ended, if it is reported late"),
     }),
     output: gateRunSchema,
     status: 201,

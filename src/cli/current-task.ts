@@ -1,8 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
 import { sha256Hex } from "../core/digest.ts";
 import { usageError } from "./exit.ts";
+import { readNote, writeNote } from "./git/notes.ts";
 import type { Session } from "./session.ts";
-import { writeWhole } from "./write-file.ts";
 
 /** The last task of this worktree and branch. It stays on note once left, for `task status`. */
 export interface TaskNote {
@@ -30,16 +29,16 @@ export async function requireTask(session: Session): Promise<string> {
 }
 
 export function readTaskNote(session: Session, branch: string | null): TaskNote | undefined {
-  const path = notePath(session, branch);
-  const [id, state] = existsSync(path) ? readFileSync(path, "utf8").split(/\s+/) : [];
+  const [id, state] = readNote(session.git, noteName(session, branch)).split(/\s+/);
   return id ? { id, active: state === "active" } : undefined;
 }
 
 export function writeTaskNote(session: Session, branch: string | null, note: TaskNote): void {
-  writeWhole(notePath(session, branch), `${note.id} ${note.active ? "active" : "left"}\n`);
+  const text = `${note.id} ${note.active ? "active" : "left"}\n`;
+  writeNote(session.git, noteName(session, branch), text);
 }
 
 /** The URL is left out, since one service can be reached by several. */
-function notePath({ git, repo }: Session, branch: string | null): string {
-  return git.statePath(`task-${sha256Hex(`${repo.toLowerCase()} ${branch ?? ""}`).slice(0, 16)}`);
+function noteName({ repo }: Session, branch: string | null): string {
+  return `task-${sha256Hex(`${repo.toLowerCase()} ${branch ?? ""}`).slice(0, 16)}`;
 }

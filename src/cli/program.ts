@@ -30,7 +30,7 @@ export async function run(commands: readonly CommandUnknownOpts[]): Promise<void
   // Node's own code for a crash is 1, which would read as a refusal.
   process.on("uncaughtException", (error) => process.exit(fail(error)));
   // A reader such as `head` may leave early. The verdict's exit code stands all the same.
-  process.stdout.on("error", () => {});
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   await program.parseAsync().catch((error) => {
     process.exitCode = fail(error);
   });
@@ -67,7 +67,6 @@ function report(error: unknown): number {
   return exitCodeFor(error);
 }
 
-/** Codex's sandbox makes `.git` read-only, and a snapshot has to write there. */
 function isDenied(error: unknown): error is Error {
   return error instanceof Error && "code" in error && /^(EROFS|EPERM)$/.test(String(error.code));
 }

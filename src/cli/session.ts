@@ -1,7 +1,9 @@
 import { type Client, type ClientOptions, createClient } from "../client/client.ts";
+import { sha256Hex } from "../core/digest.ts";
 import type { Snapshot } from "../core/git/schemas.ts";
 import { type Config, readConfig } from "./config.ts";
 import { usageError } from "./exit.ts";
+import { sendUnsentRuns } from "./gates/unsent.ts";
 import { Git, notACheckout } from "./git/git.ts";
 import { takeSnapshot } from "./git/snapshot.ts";
 import { type Roots, Supplier } from "./git/supplier.ts";
@@ -23,12 +25,16 @@ export class Session {
   readonly repo: string;
   readonly client: Client;
   readonly checkout: Git | undefined;
+  /** Stands for the repository and the credential, and gives neither away. */
+  readonly speaker: string;
   readonly #supplier: Supplier | undefined;
 
   private constructor(config: Connection, git: Git | undefined, silenceMs?: number) {
     this.url = config.url;
     this.repo = config.repo;
     this.checkout = git;
+    const credential = typeof config.token === "string" ? config.token : "a job's own";
+    this.speaker = sha256Hex(`${config.repo.toLowerCase()} ${credential}`).slice(0, 16);
     this.#supplier = git && new Supplier(git, `${config.url} ${config.repo.toLowerCase()}`);
     this.client = createClient({
       ...config,
@@ -52,7 +58,9 @@ export class Session {
         : "run `proofhouse login`";
       throw usageError(`No token for ${url}. Set PROOFHOUSE_TOKEN, or ${otherwise}.`);
     }
-    return new Session({ url, repo, token }, git, silenceMs);
+    const session = new Session({ url, repo, token }, git, silenceMs);
+    if (git) await sendUnsentRuns(session);
+    return session;
   }
 
   /** The checkout, for a command that cannot do without one. */
@@ -64,8 +72,12 @@ export class Session {
   /** Takes a snapshot of the working copy, and uploads its trees and HEAD's history. */
   async snapshot(): Promise<Snapshot> {
     const snapshot = await takeSnapshot(this.git);
-    await this.send({ trees: [snapshot.tree], commits: snapshot.head ? [snapshot.head] : [] });
+    await this.sendSnapshot(snapshot);
     return snapshot;
+  }
+
+  sendSnapshot({ tree, head }: Snapshot): Promise<void> {
+    return this.send({ trees: [tree], commits: head ? [head] : [] });
   }
 
   /** Resolves a revision, and uploads that commit with its trees and history. */

@@ -68,7 +68,7 @@ export class ObjectStore extends DurableObject<Env> implements ObjectStoreObject
       const query = BY_SUBJECT.get(subject)?.[name];
       if (!query) throw objectOutdated();
       const objects = new ObjectReader(this.#store);
-      const answer = await query(objects, input as never, this.#store);
+      const answer = await toReply(() => query(objects, input as never, this.#store));
       return { answer, missing: new Map([...objects.missing].slice(0, MAX_MISSING_IDS)) };
     });
   }

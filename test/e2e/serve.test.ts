@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { tempFolder } from "../support/checkout.ts";
 import { runCli } from "../support/cli.ts";
@@ -55,4 +56,22 @@ test("a port that is taken, or is no port, is named", async () => {
     stderr: expect.stringContaining("in use"),
   });
   expect(await serve("http")).toMatchObject({ code: 2, stderr: expect.stringContaining("PORT") });
+});
+
+test("a second server on one state folder refuses, and no server outlives its command", async () => {
+  await using service = await Service.start();
+  const env = { PORT: "0", PROOFHOUSE_STATE: service.state };
+  expect(await runCli(["serve"], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`already using ${service.state}`),
+  });
+
+  const isServing = () => fetch(`${service.url}/healthz`).then(Boolean, () => false);
+  const childOf = (pid) => Number.parseInt(execFileSync("pgrep", ["-P", `${pid}`]).toString(), 10);
+  for (const victim of [() => service.pid, () => childOf(service.pid)]) {
+    expect(await isServing()).toBe(true);
+    process.kill(victim(), "SIGKILL");
+    await expect.poll(isServing, { timeout: 20_000 }).toBe(false);
+    await service.restart();
+  }
 });

@@ -14,13 +14,19 @@ const home = tempFolder();
 
 /** The developer's own settings and CI's variables would change what the CLI does. */
 export function cleanEnv(env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
-  return { PATH: process.env.PATH, HOME: home, ...gitEnv, ...env };
+  return { PATH: process.env.PATH, HOME: home, TMPDIR: process.env.TMPDIR, ...gitEnv, ...env };
 }
 
 /** Runs the built CLI as its own process. */
-export async function runCli(args: string[], { cwd = home, env, input }: CliOptions = {}) {
+export function startCli(args: string[], { cwd = home, env, input }: CliOptions = {}) {
   const child = spawn(NODE, [CLI, ...args], { cwd, env: cleanEnv(env) });
   child.stdin.on("error", () => {}).end(input);
+  return child;
+}
+
+/** The same, to its end. */
+export async function runCli(args: string[], options?: CliOptions) {
+  const child = startCli(args, options);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),

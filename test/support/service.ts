@@ -58,11 +58,15 @@ export class Service {
     });
   }
 
+  get pid(): number {
+    return this.#process?.pid as number;
+  }
+
   /** `kill -9` of the process group, workerd included. */
   async kill(): Promise<void> {
     const child = this.#process;
     this.#process = undefined;
-    if (!child?.pid || child.exitCode !== null) return;
+    if (!child?.pid || child.exitCode !== null || child.signalCode) return;
     process.kill(-child.pid, "SIGKILL");
     await once(child, "close");
   }

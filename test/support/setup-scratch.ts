@@ -6,5 +6,7 @@ import { join } from "node:path";
 export default function setup() {
   const scratch = mkdtempSync(join(tmpdir(), "proofhouse-test-"));
   process.env.PROOFHOUSE_SCRATCH = scratch;
+  // The CLI keeps its logs under the temporary folder.
+  process.env.TMPDIR = scratch;
   return () => rmSync(scratch, { recursive: true, force: true });
 }

@@ -6,6 +6,7 @@ import { requireTask } from "../current-task.ts";
 import { exitUnless, unjudgedError } from "../exit.ts";
 import { execute } from "../gates/execute.ts";
 import { judgeWorkingCopy } from "../gates/judge.ts";
+import { newLogPath } from "../gates/logs.ts";
 import { jsonOption } from "../options.ts";
 import { show } from "../output.ts";
 import { Session } from "../session.ts";
@@ -32,7 +33,10 @@ export default new Command("evidence")
     for (const obligation of covers) requireObligation(known, obligation);
 
     const before = await session.snapshot();
-    const { exit, output } = await execute(words, options);
+    const { exit, output } = await execute(words, {
+      log: newLogPath(session.git, "evidence"),
+      echo: options.json ? "stderr" : "both",
+    });
     const body = {
       covers,
       command: spell(words),

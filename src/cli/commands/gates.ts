@@ -5,7 +5,7 @@ import { judgeRevision, judgeWorkingCopy } from "../gates/judge.ts";
 import { renderApproval, renderPlan, renderRuns, renderVerdict } from "../gates/render.ts";
 import { runGates } from "../gates/run.ts";
 import { commitNamed } from "../gates/subject.ts";
-import { jsonOption } from "../options.ts";
+import { jsonOption, positiveInteger } from "../options.ts";
 import { show, table } from "../output.ts";
 import { allPages } from "../paging.ts";
 import { Session } from "../session.ts";
@@ -55,13 +55,15 @@ gates
   .argument("[ids...]", "run these instead, even if they have passed")
   .option(...BASE)
   .option(...ON_DEMAND)
+  .option("--jobs <n>", "run this many gates at once (the model's jobs, or 1)", positiveInteger)
   .addOption(jsonOption)
   .action(async (ids, options) => {
-    const results = await runGates(await Session.open(), ids, options);
+    const { results, offline } = await runGates(await Session.open(), ids, options);
     show(options, { gates: results }, () => renderRuns(results));
     reportRuns(results);
     exitUnless(results.every(({ status }) => status !== "fail"));
-    if (results.some(({ status }) => status === "unrecorded")) process.exitCode = EXIT.unjudged;
+    const isUnrecorded = results.some(({ status }) => status === "unrecorded");
+    if (offline || isUnrecorded) process.exitCode = EXIT.unjudged;
   });
 
 gates

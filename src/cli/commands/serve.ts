@@ -4,8 +4,8 @@ import { usageError } from "../exit.ts";
 import { print } from "../output.ts";
 import { DEFAULT_PORT } from "../serve/address.ts";
 import { startMiniflare } from "../serve/local-service.ts";
-import { nodeCanServe, rerunOnPinnedNode } from "../serve/pinned-node.ts";
-import { keptSecret, stateFolder } from "../serve/state.ts";
+import { exitWithParent, nodeCanServe, rerunOnPinnedNode } from "../serve/pinned-node.ts";
+import { claimStateFolder, keptSecret, stateFolder } from "../serve/state.ts";
 
 const HELP = `
 Environment:
@@ -28,6 +28,8 @@ export default new Command("serve")
 async function serve(): Promise<void> {
   const port = wholeNumber("PORT", 65_535) ?? DEFAULT_PORT;
   const rateLimit = wholeNumber("PROOFHOUSE_RATE_LIMIT", Number.MAX_SAFE_INTEGER);
+  exitWithParent();
+  await claimStateFolder();
   const givenToken = process.env.PROOFHOUSE_ADMIN_TOKEN;
   const rootToken = givenToken || keptSecret("admin-token", "ph_root_");
   const ours = Object.entries(process.env).filter(([name]) => name.startsWith("PROOFHOUSE_"));

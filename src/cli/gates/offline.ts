@@ -11,6 +11,7 @@ import {
   requireModel,
   unreadableModel,
 } from "../../core/gates/read-model.ts";
+import { type Schedule, scheduleAfresh } from "../../core/gates/schedule.ts";
 import { MAX_BLOB_BYTES } from "../../core/limits.ts";
 import { plural } from "../../core/text.ts";
 import { changedPaths } from "../git/changed-paths.ts";
@@ -56,6 +57,16 @@ export async function planOffline({ base, changed, onDemand }: PlanOptions): Pro
     changed?.map(fromRoot) ?? (await changedPaths(git, await takeSnapshot(git), base)),
     onDemand,
   );
+}
+
+/** What to run when the service cannot say what has passed already: all that the change plans. */
+export async function scheduleOffline(
+  git: Git,
+  named: readonly string[],
+  options: PlanOptions,
+): Promise<Schedule> {
+  const { selected } = await planOffline(options);
+  return scheduleAfresh(requireModel(readOwnModel(git.root)), named, Object.keys(selected));
 }
 
 function readOwnModel(root: string): ModelRead {

@@ -1,88 +1,176 @@
+import pLimit from "p-limit";
+import { randomHex } from "../../core/digest.ts";
 import type { GateRun } from "../../core/gates/run.ts";
-import type { Schedule } from "../../core/gates/schedule.ts";
+import type { Schedule, Step } from "../../core/gates/schedule.ts";
 import type { Snapshot } from "../../core/git/schemas.ts";
 import { Problem } from "../../core/problem.ts";
 import { currentTaskOn } from "../current-task.ts";
-import { oneLine, warn } from "../output.ts";
+import { takeSnapshot } from "../git/snapshot.ts";
+import { warn } from "../output.ts";
 import type { Session } from "../session.ts";
-import { execute } from "./execute.ts";
+import { noteBuilt, readBuilt } from "./built.ts";
+import type { Execution } from "./execute.ts";
+import { runStep } from "./run-step.ts";
 import { commitNamed, jobEventAt, onJobBranch } from "./subject.ts";
+import { isOutage, keepUnsentRun, type RunReport } from "./unsent.ts";
 
 export interface RunOptions {
   base?: string;
   onDemand?: boolean;
+  jobs?: number;
   json?: boolean;
 }
 
-/** What became of one gate. `run` is there if it was recorded. */
+/** What became of one gate. `run` is there if it was recorded, and `log` if it ran. */
 export interface RunResult {
   id: string;
   status: "pass" | "fail" | "unrecorded" | "blocked" | "skipped";
   reason: string;
   run?: GateRun;
+  log?: string;
 }
 
-type Step = Schedule["run"][number];
+/** `passed` lets the gates that require it go ahead, and holds for a pass that is sent later too. */
+type StepResult = RunResult & { passed: boolean };
 
 /** Runs the gates that the service asks for, or those named, and records each. */
 export async function runGates(
   session: Session,
   named: string[],
   options: RunOptions,
-): Promise<RunResult[]> {
-  const first = await session.snapshot();
-  const task_id = currentTaskOn(session, first.branch);
-  const { base, head } = jobEventAt(first.head);
-  let before = onJobBranch(first);
-  const schedule = await session.client.scheduleGates({
-    body: {
-      snapshot: before,
-      task_id,
-      gates: named,
-      job: { base, head },
-      base: options.base === undefined ? undefined : await commitNamed(session, options.base),
-      on_demand: options.onDemand,
-    },
-  });
-
-  const results: RunResult[] = schedule.skip.map((gate) => ({ ...gate, status: "skipped" }));
-  const unmet = new Set<string>();
-  for (const step of schedule.run) {
-    const lacking = step.requires.filter((id) => unmet.has(id));
-    if (lacking.length > 0) {
-      const reason = `it requires ${lacking.join(", ")}, which did not pass`;
-      results.push({ id: step.id, status: "blocked", reason });
-      unmet.add(step.id);
-      continue;
-    }
-    const { result, after } = await runStep(session, step, before, { ...options, task_id });
-    results.push(result);
-    if (result.status !== "pass") unmet.add(step.id);
-    before = after;
-  }
-  return results;
+): Promise<{ results: RunResult[]; offline: boolean }> {
+  const runner = new GateRunner(session, await takeSnapshot(session.git), options);
+  const { run, skip, jobs } = await runner.schedule(named);
+  const skipped = skip.map((gate): RunResult => ({ ...gate, status: "skipped" }));
+  const ran = await runner.runAll(run, options.jobs ?? jobs);
+  return { results: [...skipped, ...ran], offline: runner.offline };
 }
 
-async function runStep(
-  session: Session,
-  { id, runs }: Step,
-  before: Snapshot,
-  { json, task_id }: RunOptions & { task_id?: string },
-): Promise<{ result: RunResult; after: Snapshot }> {
-  warn(`> ${id}: ${oneLine(runs)}`);
-  const execution = await execute([runs], { cwd: session.git.root, json });
-  const after = onJobBranch(await session.snapshot());
-  const outcome = execution.exit === 0 ? "passed" : `failed with exit ${execution.exit}`;
-  try {
-    const run = await session.client.recordGateRun({
-      body: { gate: id, command: runs, ...execution, before, after, task_id },
-    });
-    const reason = `it ${outcome} in ${(execution.duration_ms / 1000).toFixed(1)} s`;
-    const status = run.exit === 0 ? "pass" : "fail";
-    return { result: { id, status, reason, run: { ...run, output: execution.output } }, after };
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    const reason = `it ${outcome}, but nothing was recorded. ${error.message}`;
-    return { result: { id, status: "unrecorded", reason }, after };
+class GateRunner {
+  /** Once the service has failed to answer, results are kept for the next command to send. */
+  offline = false;
+  readonly #session: Session;
+  readonly #options: RunOptions;
+  readonly #task: string | undefined;
+  readonly #first: Snapshot;
+  /** The working copy as it was last seen. */
+  #latest: Snapshot;
+  readonly #inTurn = pLimit(1);
+
+  constructor(session: Session, snapshot: Snapshot, options: RunOptions) {
+    this.#session = session;
+    this.#options = options;
+    this.#task = currentTaskOn(session, snapshot.branch);
+    this.#first = onJobBranch(snapshot);
+    this.#latest = this.#first;
   }
+
+  async schedule(named: string[]): Promise<Schedule> {
+    const session = this.#session;
+    const snapshot = this.#first;
+    const { base, onDemand } = this.#options;
+    const job = jobEventAt(snapshot.head);
+    const asked = await this.#unlessOffline(async () => {
+      await session.sendSnapshot(snapshot);
+      return session.client.scheduleGates({
+        body: {
+          snapshot,
+          task_id: this.#task,
+          gates: named,
+          job: { base: job.base, head: job.head },
+          base: base === undefined ? undefined : await commitNamed(session, base),
+          on_demand: onDemand,
+          built: readBuilt(session.git),
+        },
+      });
+    });
+    if (asked) return asked;
+    // Loaded late: the YAML and glob libraries would slow every start.
+    const { scheduleOffline } = await import("./offline.ts");
+    return scheduleOffline(session.git, named, { base, onDemand });
+  }
+
+  /** Each step starts once those that it requires have passed and one of the jobs is free. */
+  async runAll(steps: readonly Step[], jobs: number): Promise<RunResult[]> {
+    const whenFree = pLimit(jobs);
+    const show = jobs > 1 && steps.length > 1 ? "whole" : "live";
+    const results = new Map<string, Promise<StepResult>>();
+    const start = async (step: Step): Promise<StepResult> => {
+      const required = await Promise.all(step.requires.flatMap((id) => results.get(id) ?? []));
+      const lacking = required.filter(({ passed }) => !passed).map(({ id }) => id);
+      if (lacking.length === 0) return whenFree(() => this.#run(step, show));
+      const reason = `it requires ${lacking.join(", ")}, which did not pass`;
+      return { id: step.id, status: "blocked", reason, passed: false };
+    };
+    for (const step of steps) results.set(step.id, start(step));
+    return (await Promise.all(results.values())).map(({ passed: _, ...result }) => result);
+  }
+
+  async #run(step: Step, show: "whole" | "live"): Promise<StepResult> {
+    const { git } = this.#session;
+    const { id, runs: command } = step;
+    // Its prerequisites' output is for the files as they first were, so it answers for those.
+    const before = step.requires.length > 0 ? this.#first : this.#latest;
+    noteBuilt(git, id);
+    const execution = await runStep(git, step, { show, json: this.#options.json });
+    const after = await this.#look();
+
+    const { exit, output, duration_ms, log } = execution;
+    const outcome = outcomeOf(step, execution);
+    const body = { gate: id, command, exit, output, duration_ms, before, after };
+    try {
+      const run = await this.#report({
+        body: { ...body, task_id: this.#task },
+        idempotencyKey: randomHex(16),
+      });
+      if (!run) {
+        const reason = `${outcome}; the next command will send that`;
+        return { id, status: "unrecorded", reason, log, passed: exit === 0 };
+      }
+      const passed = run.exit === 0;
+      if (passed) noteBuilt(git, id, run.inputs_hash);
+      const status = passed ? "pass" : "fail";
+      return { id, status, reason: outcome, run: { ...run, output }, log, passed };
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      const reason = `${outcome}, but nothing was recorded. ${error.message}`;
+      return { id, status: "unrecorded", reason, log, passed: false };
+    }
+  }
+
+  #look(): Promise<Snapshot> {
+    return this.#inTurn(async () => {
+      this.#latest = onJobBranch(await takeSnapshot(this.#session.git));
+      return this.#latest;
+    });
+  }
+
+  /** Gives the recorded run, or nothing if it has to wait. */
+  async #report(report: RunReport): Promise<GateRun | undefined> {
+    const session = this.#session;
+    const run = await this.#unlessOffline(async () => {
+      await session.sendSnapshot(this.#latest);
+      return session.client.recordGateRun(report);
+    });
+    if (!run) await keepUnsentRun(session, report);
+    return run;
+  }
+
+  async #unlessOffline<T>(call: () => Promise<T>): Promise<T | undefined> {
+    if (this.offline) return undefined;
+    try {
+      return await call();
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      if (!this.offline) warn(`proofhouse: ${error.message} The gates run all the same.`);
+      this.offline = true;
+      return undefined;
+    }
+  }
+}
+
+function outcomeOf(step: Step, { exit, duration_ms, timedOut }: Execution): string {
+  if (timedOut) return `it ran past its timeout of ${step.timeout_seconds} s`;
+  const result = exit === 0 ? "passed" : `failed with exit ${exit}`;
+  return `it ${result} in ${(duration_ms / 1000).toFixed(1)} s`;
 }

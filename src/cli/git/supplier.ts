@@ -29,7 +29,7 @@ export class Supplier {
   /** `destination` names the service and the repository. */
   constructor(git: Git, destination: string) {
     this.#git = git;
-    this.#notePath = git.statePath(`sent-${sha256Hex(destination).slice(0, 16)}`);
+    this.#notePath = git.scratchPath(`sent-${sha256Hex(destination).slice(0, 16)}`);
     const note = existsSync(this.#notePath) ? readFileSync(this.#notePath, "utf8") : "";
     this.#sent = note.split("\n").filter((id) => OBJECT_ID.test(id));
   }
@@ -80,7 +80,7 @@ export class Supplier {
     maxCommits: number,
   ): Promise<Iterable<GitObject>> {
     if (trees.length + commits.length === 0) return [];
-    // Git may have pruned a snapshot since it was sent.
+    // An earlier command's snapshot went with it.
     const sent = await describeObjects(this.#git, this.#sent);
     const [subtrees, history] = await Promise.all([
       this.#subtrees(trees, sent.find(({ type }) => type === "tree")?.id),

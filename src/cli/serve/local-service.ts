@@ -3,7 +3,7 @@ import type { Miniflare } from "miniflare";
 import { usageError } from "../exit.ts";
 import { HOST } from "./address.ts";
 import { OPTIONAL_PARTS_MISSING } from "./pinned-node.ts";
-import { relayLog, tuneRuntime } from "./runtime.ts";
+import { relayLog, tetherRuntime, tuneRuntime } from "./runtime.ts";
 import { answerDiskRequest } from "./state-disk.ts";
 import { workerOptions } from "./worker-options.ts";
 
@@ -52,6 +52,7 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
       : undefined,
   };
   tuneRuntime();
+  tetherRuntime();
   const miniflare = new Miniflare({
     ...convertV4MiniflareOptions({ workers: [worker] }),
     host: HOST,

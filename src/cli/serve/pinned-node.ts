@@ -15,12 +15,21 @@ export function nodeCanServe(): boolean {
 
 /** Runs this same command line under the Node that the package brings, and gives its exit code. */
 export async function rerunOnPinnedNode(): Promise<number> {
-  const child = spawn(pinnedNode(), process.argv.slice(1), { stdio: "inherit" });
+  const child = spawn(pinnedNode(), process.argv.slice(1), {
+    stdio: ["inherit", "inherit", "inherit", "ipc"],
+  });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(signal, () => child.kill(signal));
   }
   const [code] = await once(child, "exit");
   return code ?? EXIT.unjudged;
+}
+
+/** For the process that `rerunOnPinnedNode` starts. Its channel closes even on `kill -9`. */
+export function exitWithParent(): void {
+  process.on("disconnect", () => process.exit(EXIT.unjudged));
+  if (process.connected === false) process.exit(EXIT.unjudged);
+  process.channel?.unref();
 }
 
 function pinnedNode(): string {

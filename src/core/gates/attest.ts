@@ -9,6 +9,7 @@ import { byId, type Model, NO_MODEL } from "./model.ts";
 import { obligationsOf, requireObligation } from "./obligation-kinds.ts";
 import { evidenceHash } from "./obligations.ts";
 import { readModel, requireModel } from "./read-model.ts";
+import { couldNotStart } from "./run.ts";
 import { commandOf } from "./schedule.ts";
 import { listed } from "./wording.ts";
 
@@ -18,10 +19,16 @@ export interface Span {
   after: Snapshot;
 }
 
+export interface RunClaim extends Span {
+  gate: string;
+  command: string;
+  exit: number;
+}
+
 /** The hash that a gate's run is filed under. It throws if the run would prove nothing there. */
 export function attestRun(
   objects: ObjectSource,
-  { gate, command, ...span }: Span & { gate: string; command: string },
+  { gate, command, exit, ...span }: RunClaim,
   memo: FolderMemo,
 ): string {
   const model = requireModel(readModel(objects, span.before.tree));
@@ -30,6 +37,13 @@ export function attestRun(
     throw Problem.invalid(
       "command-mismatch",
       `Gate ${gate} runs \`${runs}\`, and no other command.`,
+    );
+  }
+  if (couldNotStart(exit)) {
+    throw Problem.conflict(
+      "could-not-start",
+      `Exit ${exit} means that a program is missing or cannot be run, which is no verdict on the ` +
+        `code. Install what gate ${gate} needs, and run it again.`,
     );
   }
   const hashes = [span.before, span.after].map((snapshot) =>

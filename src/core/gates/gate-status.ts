@@ -104,7 +104,8 @@ export function isFlaky(runs: readonly GateRun[]): boolean {
 
 function isExpired({ maxAgeSeconds }: Gate, run: GateRun, now: Date): boolean {
   if (maxAgeSeconds === undefined) return false;
-  return now.getTime() - Date.parse(run.recorded_at) > maxAgeSeconds * 1000;
+  const ranAt = Math.min(Date.parse(run.recorded_at), Date.parse(run.ran_at ?? run.recorded_at));
+  return now.getTime() - ranAt > maxAgeSeconds * 1000;
 }
 
 /** If CI tested both a commit and its merge, a pass of one does not erase the other's failure. */

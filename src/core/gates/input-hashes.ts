@@ -42,8 +42,10 @@ export function inputHashes(
   }
 
   const hashes: InputHashes = { gates: new Map(), obligations: new Map() };
-  for (const { id, runs, job, workflow, step, legs } of model.gates) {
-    const gateHash = hash(inputs.gates.get(id), [runs, job, workflow, step, legs]);
+  for (const { id, runs, job, workflow, step, legs, cwd, env } of model.gates) {
+    // Left out when unset, so that runs recorded before a gate could have these still count.
+    const setting = cwd || env ? [{ cwd, env }] : [];
+    const gateHash = hash(inputs.gates.get(id), [runs, job, workflow, step, legs, ...setting]);
     if (gateHash) hashes.gates.set(id, gateHash);
   }
   for (const [id, selection] of inputs.obligations) {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { checkedText } from "../checked-text.ts";
 import { globError } from "../glob.ts";
 import { CHECK_NAMES } from "./checks.ts";
-import { MAX_COMMAND_LENGTH, MAX_GATES, MAX_OBLIGATIONS, TRUSTS } from "./model.ts";
+import { MAX_COMMAND_LENGTH, MAX_GATES, MAX_JOBS, MAX_OBLIGATIONS, TRUSTS } from "./model.ts";
 
 export const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
@@ -47,6 +47,23 @@ export const globSchema = checkedText((glob) => {
 
 const id = z.preprocess(spelled, idSchema);
 const DURATION = "Expected a duration such as 90s, 30m, 12h, 7d or 2w";
+const duration = z.string(DURATION).regex(/^[1-9]\d{0,5} ?[smhdw]$/, DURATION);
+
+const folder = text(4096).refine(
+  (path) => !/^\/|^[a-z]:|[\\\0]|(^|\/)\.\.(\/|$)/i.test(path),
+  "Expected a folder of the repository, from its root, such as packages/web",
+);
+
+/** A fraction is refused, since YAML would turn 3.10 into 3.1. */
+const variable = z.union([z.string().regex(/^[^\0]*$/), z.int(), z.boolean()], {
+  error: "Expected text. Put the value in quotes",
+});
+const variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/), variable, {
+  error: ({ code }) =>
+    code === "invalid_key"
+      ? "A variable's name is letters, digits and _"
+      : "Expected a mapping, such as { TZ: UTC }",
+});
 
 const gate = z
   .strictObject({
@@ -54,6 +71,9 @@ const gate = z
     id,
     summary: text(2000).optional(),
     runs: text(MAX_COMMAND_LENGTH).optional(),
+    cwd: folder.optional(),
+    env: variables.optional(),
+    timeout: duration.optional(),
     check: z.enum(CHECK_NAMES).optional(),
     job: text(255).optional(),
     workflow: text(255).optional(),
@@ -64,10 +84,7 @@ const gate = z
     implies: z.array(id).default([]),
     requires: z.array(id).default([]),
     trust: z.enum(TRUSTS).optional(),
-    "max-age": z
-      .string(DURATION)
-      .regex(/^[1-9]\d{0,5} ?[smhdw]$/, DURATION)
-      .optional(),
+    "max-age": duration.optional(),
   })
   .superRefine((gate, context) => {
     const refuse = (key: string, message: string): void =>
@@ -79,6 +96,9 @@ const gate = z
     if (gate.always && gate["on-demand"]) refuse("always", "An on-demand gate cannot be always");
     for (const key of ["workflow", "step", "legs"] as const) {
       if (gate[key] !== undefined && !gate.job) refuse(key, `${key} needs a job`);
+    }
+    for (const key of ["cwd", "env", "timeout"] as const) {
+      if (gate[key] !== undefined && !gate.runs) refuse(key, `${key} needs runs`);
     }
   });
 
@@ -99,11 +119,14 @@ const obligation = z.strictObject({
   inputs: z.array(globSchema).optional(),
 });
 
+const JOBS = `Expected a whole number from 1 to ${MAX_JOBS}`;
+
 export const modelSchema = z.strictObject(
   {
     ...ignored,
     version: z.literal([1, "1"], { error: missingOr("The only version is 1") }),
     trust: z.enum(TRUSTS).default("local"),
+    jobs: z.int(JOBS).min(1, JOBS).max(MAX_JOBS, JOBS).optional(),
     gates: z
       .array(gate, { error: missingOr("Expected a list of gates") })
       .max(MAX_GATES, `A model can have at most ${MAX_GATES} gates`),

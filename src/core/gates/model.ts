@@ -4,6 +4,8 @@ export const MAX_GATES = 500;
 export const MAX_OBLIGATIONS = 100;
 export const MAX_MODEL_PATTERNS = 5000;
 export const MAX_COMMAND_LENGTH = 8192;
+export const MAX_JOBS = 256;
+export const DEFAULT_TIMEOUT_SECONDS = 30 * 60;
 
 /** Where a model may be, in order of precedence. */
 export const MODEL_PATHS = [".proofhouse/gates.yaml", ".ai/repo/ci/gates.yaml"] as const;
@@ -16,6 +18,11 @@ export interface Gate {
   summary?: string;
   /** The command. Without one, only a webhook or the service's own `check` can settle the gate. */
   runs?: string;
+  /** The folder that the command runs in, if it is not the repository's root. */
+  cwd?: string;
+  /** Variables that the command is given, in the order of their names. */
+  env?: Record<string, string>;
+  timeoutSeconds?: number;
   check?: CheckName;
   job?: string;
   workflow?: string;
@@ -49,6 +56,8 @@ export interface Model {
   id: string;
   path: string;
   gates: Gate[];
+  /** How many gates may run at once. */
+  jobs?: number;
   classes: PathClass[];
   obligations: ModelObligation[];
   /** Keys that were accepted and have no effect. */

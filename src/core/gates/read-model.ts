@@ -105,6 +105,7 @@ function toModel(file: ModelFile): Omit<Model, "id" | "path"> {
   const ignored = IGNORED_KEYS.filter((key) => entries.some((entry) => key in entry));
   return {
     gates: file.gates.map((gate) => toGate(gate, file)),
+    jobs: file.jobs,
     classes: classes.map(({ id, paths, except, gates }) => ({ id, paths, except, gates })),
     obligations: file.obligations ?? [],
     findings: ignored.map((key) => `The model's key ${key} is accepted but has no effect.`),
@@ -113,11 +114,13 @@ function toModel(file: ModelFile): Omit<Model, "id" | "path"> {
 
 function toGate(gate: ModelFile["gates"][number], file: ModelFile): Gate {
   const { id, summary, runs, check, job, workflow, step, legs, always, implies, requires } = gate;
-  const age = gate["max-age"];
   return {
     id,
     summary,
     runs,
+    cwd: plainFolder(gate.cwd),
+    env: sortedVariables(gate.env),
+    timeoutSeconds: secondsIn(gate.timeout),
     check,
     job,
     workflow,
@@ -128,6 +131,24 @@ function toGate(gate: ModelFile["gates"][number], file: ModelFile): Gate {
     requires,
     onDemand: gate["on-demand"],
     trust: gate.trust ?? file.trust,
-    maxAgeSeconds: age ? Number.parseInt(age, 10) * (SECONDS_IN[age.slice(-1)] ?? 1) : undefined,
+    maxAgeSeconds: secondsIn(gate["max-age"]),
   };
+}
+
+function secondsIn(duration: string | undefined): number | undefined {
+  if (!duration) return undefined;
+  return Number.parseInt(duration, 10) * (SECONDS_IN[duration.slice(-1)] ?? 1);
+}
+
+// These two go into the gate's hash, which should not depend on how they were written.
+
+function plainFolder(path = ""): string | undefined {
+  const names = path.split("/").filter((name) => name !== "" && name !== ".");
+  return names.join("/") || undefined;
+}
+
+function sortedVariables(env: Record<string, unknown> = {}): Gate["env"] {
+  const names = Object.keys(env).sort();
+  if (names.length === 0) return undefined;
+  return Object.fromEntries(names.map((name) => [name, String(env[name])]));
 }

@@ -6,10 +6,20 @@ import { MAX_COMMAND_LENGTH, TRUSTS } from "./model.ts";
 /** How much of a run's output is kept, from its end, in characters. */
 export const MAX_OUTPUT_TAIL = 16 * KIB;
 
+/** A shell's exit codes for a program that it cannot find, and for one that it cannot run. */
+export const NOT_FOUND = 127;
+const NOT_EXECUTABLE = 126;
+
+/** Such a run says what a machine lacks, and nothing of the code. */
+export function couldNotStart(exit: number): boolean {
+  return exit === NOT_FOUND || exit === NOT_EXECUTABLE;
+}
+
 export const gateRunSchema = z.object({
   id: z.string(),
   gate: z.string(),
   recorded_at: z.string(),
+  ran_at: z.string().optional().describe("When it ended, if it was reported late."),
   head: z.string().describe("Empty if the checkout had no commit."),
   branch: z.string().describe("Empty if it was on none."),
   tree: z.string(),

@@ -1,14 +1,23 @@
 import * as z from "zod";
 import { Problem } from "../problem.ts";
 import type { JudgedGate } from "./completion.ts";
-import { byId, type Gate, type Model, reachable } from "./model.ts";
+import { byId, DEFAULT_TIMEOUT_SECONDS, type Gate, type Model, reachable } from "./model.ts";
 import { listed } from "./wording.ts";
 
+const stepSchema = z.object({
+  id: z.string(),
+  runs: z.string(),
+  requires: z.array(z.string()).describe("Its prerequisites, and theirs."),
+  cwd: z.string().optional().describe("From the repository's root."),
+  env: z.record(z.string(), z.string()).optional(),
+  timeout_seconds: z.int(),
+});
+export type Step = z.infer<typeof stepSchema>;
+
 export const scheduleSchema = z.object({
-  run: z
-    .array(z.object({ id: z.string(), runs: z.string(), requires: z.array(z.string()) }))
-    .describe("Prerequisites first."),
+  run: z.array(stepSchema).describe("Prerequisites first."),
   skip: z.array(z.object({ id: z.string(), reason: z.string() })),
+  jobs: z.int().describe("How many may run at once."),
 });
 export type Schedule = z.infer<typeof scheduleSchema>;
 
@@ -16,35 +25,79 @@ export interface Runner {
   /** Gates to run whatever their status. Without any, the planned ones. */
   named: readonly string[];
   inCi: boolean;
+  /** By gate, the inputs' hash of its last run in the runner's checkout, if that run passed. */
+  built?: Record<string, string>;
 }
 
 /** What `gates run` has to do. `judged` must count only `ci` passes when the runner is CI. */
 export function schedule(model: Model, judged: readonly JudgedGate[], runner: Runner): Schedule {
-  const gates = byId(model.gates);
-  const standings = byId(judged);
-  const { named, inCi } = runner;
-  for (const id of named) commandOf(model, id);
-
+  const { named, inCi, built = {} } = runner;
   const planned = judged.filter(({ status }) => status !== "exempt").map(({ id }) => id);
-  const wanted =
-    named.length > 0 ? reachable(named, (id) => gates.get(id)?.requires ?? []) : new Set(planned);
+  const passed = judged.filter((gate) => isDone(gate, inCi));
+  const ready = judged.filter(
+    (gate) =>
+      (gate.status === "exempt" || isDone(gate, inCi)) &&
+      gate.inputs_hash !== undefined &&
+      built[gate.id] === gate.inputs_hash,
+  );
+  return scheduleFrom(model, named, { planned, passed: byId(passed), ready: byId(ready) });
+}
 
-  const result: Schedule = { run: [], skip: [] };
-  for (const { id, runs, requires, check } of prerequisitesFirst(model)) {
-    const standing = standings.get(id);
-    if (!wanted.has(id) || !standing) continue;
-    if (!runs) {
-      result.skip.push({
-        id,
-        reason: check ? "the service judges it" : "only its CI job reports it",
-      });
-    } else if (isDone(standing, inCi) && !named.includes(id)) {
-      result.skip.push({ id, reason: standing.reason });
-    } else {
-      result.run.push({ id, runs, requires });
+/** The same when there is no record to ask, so that nothing counts as done. */
+export function scheduleAfresh(
+  model: Model,
+  named: readonly string[],
+  planned: string[],
+): Schedule {
+  return scheduleFrom(model, named, { planned, passed: new Map(), ready: new Map() });
+}
+
+interface Progress {
+  planned: string[];
+  passed: Map<string, JudgedGate>;
+  /** Those whose output, for these inputs, is what the checkout now holds. */
+  ready: Map<string, JudgedGate>;
+}
+
+function scheduleFrom(model: Model, named: readonly string[], progress: Progress): Schedule {
+  const { planned, passed, ready } = progress;
+  for (const id of named) commandOf(model, id);
+  const gates = byId(model.gates);
+
+  const unpassed = planned.filter((id) => gates.get(id)?.runs && !passed.has(id));
+  const due = named.length > 0 ? named : unpassed;
+  // A pass says that a build worked somewhere. What comes after it needs its output here.
+  const needed = new Set([...due, ...prerequisitesOf(model, due)]);
+  const running = new Set(
+    [...needed].filter((id) => gates.get(id)?.runs && (due.includes(id) || !ready.has(id))),
+  );
+
+  const wanted = named.length > 0 ? needed : new Set(planned);
+  const result: Schedule = { run: [], skip: [], jobs: model.jobs ?? 1 };
+  for (const gate of prerequisitesFirst(model)) {
+    const { id, runs, check } = gate;
+    if (running.has(id)) {
+      result.run.push(stepOf(model, id));
+    } else if (wanted.has(id)) {
+      const settler = check ? "the service judges it" : "only its CI job reports it";
+      const pass = passed.get(id)?.reason ?? "it last ran here on these inputs";
+      result.skip.push({ id, reason: runs ? pass : settler });
     }
   }
   return result;
+}
+
+/** How to run one gate's command. */
+export function stepOf(model: Model, id: string): Step {
+  const { cwd, env, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = gateOf(model, id);
+  const requires = [...prerequisitesOf(model, [id])];
+  return { id, runs: commandOf(model, id), requires, cwd, env, timeout_seconds: timeoutSeconds };
+}
+
+function prerequisitesOf(model: Model, ids: readonly string[]): Set<string> {
+  const gates = byId(model.gates);
+  const requires = (id: string): string[] => gates.get(id)?.requires ?? [];
+  return reachable(ids.flatMap(requires), requires);
 }
 
 function isDone({ status, evidence, inputs_hash }: JudgedGate, inCi: boolean): boolean {

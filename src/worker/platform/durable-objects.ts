@@ -39,7 +39,8 @@ export interface ObjectStoreObject extends Rpc.DurableObjectBranded {
 }
 
 export interface QueryAnswer {
-  answer: unknown;
+  /** A refusal may be only for want of what is missing, so the two come back together. */
+  answer: Reply<unknown>;
   missing: Map<string, ObjectType>;
 }
 

@@ -73,7 +73,7 @@ export function openRepo(env: Env, { id, slug }: RepoIdentity, options: RepoOpti
         env.OBJECTS.getByName(id).query(subject, name, input),
       );
       if (missing.size > 0 && !options.lacksObjects) throw new ObjectsMissing(missing);
-      return answer;
+      return fromReply(answer);
     });
   }
 

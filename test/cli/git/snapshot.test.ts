@@ -1,7 +1,7 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Git } from "../../../src/cli/git/git.ts";
 import { takeSnapshot } from "../../../src/cli/git/snapshot.ts";
 import { Checkout, tempFolder } from "../../support/checkout.ts";
@@ -12,7 +12,7 @@ const snapshotOf = async (checkout) => takeSnapshot(await Git.open(checkout.root
 
 async function changedIn(checkout) {
   const { tree } = await snapshotOf(checkout);
-  return checkout.git("diff", "--name-only", "HEAD", tree).split("\n").filter(Boolean);
+  return (await Git.open(checkout.root)).list(["diff-tree", "-r", "--name-only", "HEAD", tree]);
 }
 
 test("a snapshot has edits and untracked files, and leaves the user's index alone", async () => {
@@ -73,25 +73,82 @@ test("an autocrlf checkout and a linked worktree give the same tree", async () =
   expect(await snapshotOf(worktree)).toMatchObject({ tree: checkout.tree(), branch: null });
 });
 
-test("a submodule with changes of its own is named", async () => {
+function withSubmodule() {
   const checkout = Checkout.create(FILES);
   const library = Checkout.create({ "lib.c": "" });
-  checkout.git(
-    "-c",
-    "protocol.file.allow=always",
-    "submodule",
-    "add",
-    "--quiet",
-    library.root,
-    "lib",
-  );
+  checkout.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "lib");
+  checkout.git("config", "--file", ".gitmodules", "submodule.lib.ignore", "dirty");
   checkout.commit();
-  expect((await snapshotOf(checkout)).dirty_submodules).toEqual([]);
-  checkout.write({ "lib/untracked.c": "" });
-  expect(await snapshotOf(checkout)).toMatchObject({
-    tree: checkout.tree(),
-    dirty_submodules: ["lib"],
-  });
+  return checkout;
+}
+
+test("a submodule counts by its files, with its repository or without", async () => {
+  const checkout = withSubmodule();
+  const treeAfter = async (files) => {
+    checkout.write(files);
+    return (await snapshotOf(checkout)).tree;
+  };
+  expect(await treeAfter({})).toBe(checkout.tree());
+  const one = await treeAfter({ "lib/new.c": "1" });
+  const two = await treeAfter({ "lib/new.c": "2" });
+  expect(new Set([checkout.tree(), one, two]).size).toBe(3);
+  expect(await treeAfter({ "lib/new.c": null })).toBe(checkout.tree());
+  expect(await treeAfter({ "lib/new.c": "1", "lib/.git": null })).toBe(one);
+  expect((await snapshotOf(checkout.clone())).tree).toBe(checkout.tree());
+});
+
+test("git's variables for a hook reach no submodule", async () => {
+  const checkout = withSubmodule();
+  vi.stubEnv("GIT_DIR", join(checkout.root, ".git"));
+  vi.stubEnv("GIT_INDEX_FILE", join(checkout.root, ".git/index"));
+  const { tree } = await snapshotOf(checkout).finally(vi.unstubAllEnvs);
+  expect(tree).toBe(checkout.tree());
+});
+
+test("untracked checkouts are no part of it, with a commit or without", async () => {
+  const checkout = Checkout.create(FILES);
+  checkout.git("worktree", "add", "--quiet", "--detach", ".claude/worktrees/one");
+  checkout.git("init", "--quiet", "src/experiment");
+  checkout.write({ ".claude/worktrees/one/src/a.ts": "", "src/experiment/x.ts": "" });
+  expect(await changedIn(checkout)).toEqual([]);
+});
+
+test("skip-worktree hides no deletion outside a sparse checkout", async () => {
+  const checkout = Checkout.create(FILES);
+  checkout.git("update-index", "--skip-worktree", "src/a.ts");
+  checkout.write({ "src/a.ts": null });
+  expect(await changedIn(checkout)).toEqual(["src/a.ts"]);
+});
+
+test("a file and a folder may take each other's place", async () => {
+  const checkout = Checkout.create(FILES);
+  checkout.write({ "src/a.ts": null, docs: null });
+  checkout.write({ "src/a.ts/inner": "", docs: "now a file" });
+  const { tree } = await snapshotOf(checkout);
+  checkout.commit();
+  expect(tree).toBe(checkout.tree());
+});
+
+test.runIf(process.platform === "linux")("a name that is not UTF-8 hides no edit", async () => {
+  const checkout = Checkout.create(FILES);
+  const name = Buffer.from("caf\xe9.txt", "latin1");
+  const file = Buffer.concat([Buffer.from(`${checkout.root}/`), name]);
+  writeFileSync(file, "one");
+  expect(await changedIn(checkout)).toHaveLength(1);
+  checkout.commit();
+  checkout.run(["update-index", "--assume-unchanged", "--stdin"], { input: name });
+  expect(await changedIn(checkout)).toEqual([]);
+  writeFileSync(file, "other");
+  expect(await changedIn(checkout)).toHaveLength(1);
+});
+
+test("it writes nothing into .git", async () => {
+  const checkout = withSubmodule();
+  const inGit = () => readdirSync(join(checkout.root, ".git"), { recursive: true }).sort();
+  const before = inGit();
+  checkout.write({ "src/a.ts": "edited", "new/data.bin": "new", "lib/lib.c": "edited" });
+  expect(await changedIn(checkout)).toEqual(["lib", "new/data.bin", "src/a.ts"]);
+  expect(inGit()).toEqual(before);
 });
 
 test("a git that fails is an error, never a snapshot", async () => {

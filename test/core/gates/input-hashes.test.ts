@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { sha256Hex } from "../../../src/core/digest.ts";
 import { inputHashes } from "../../../src/core/gates/input-hashes.ts";
 import { diffTrees, MAX_CHANGE_CHARACTERS, MAX_PATH_LENGTH } from "../../../src/core/git/files.ts";
 import { EMPTY_TREE } from "../../../src/core/git/object.ts";
@@ -140,4 +141,20 @@ describe("the walk", () => {
     expect(() => diffTrees(new ObjectReader(trees), EMPTY_TREE, over)).toThrow("4096 characters");
     expect(() => inputHashes(trees, model, { tree: over }, new Map())).toThrow("4096 characters");
   });
+});
+
+test("cwd and env are in a gate's hash however they are spelled, and timeout is not", () => {
+  const trees = new Trees();
+  const tree = trees.write(new Map([["a", "1"]]));
+  const hashOf = (fields: string) => {
+    const model = modelOf(`{ version: 1, gates: [{ id: a, runs: x, ${fields} }] }`);
+    return inputHashes(trees, model, { tree }, new Map()).gates.get("a");
+  };
+  // What 0.1.0 filed such a gate's runs under.
+  const plain = sha256Hex(JSON.stringify(["**", tree, "x", null, null, null, null]));
+  expect(["", "cwd: ., env: {}, timeout: 1h"].map(hashOf)).toEqual([plain, plain]);
+  expect(hashOf("cwd: ./web/, env: { B: 1, A: x }")).toBe(
+    hashOf('cwd: web, env: { A: x, B: "1" }'),
+  );
+  expect(new Set(["", "cwd: web", "env: { A: x }", "env: { A: y }"].map(hashOf)).size).toBe(4);
 });

@@ -1,4 +1,4 @@
-import { attestEvidence, attestRun, type Span } from "../../../core/gates/attest.ts";
+import { attestEvidence, attestRun, type RunClaim, type Span } from "../../../core/gates/attest.ts";
 import { changedInputs } from "../../../core/gates/changed-inputs.ts";
 import { inputHashes } from "../../../core/gates/input-hashes.ts";
 import { Inputs } from "../../../core/gates/inputs.ts";
@@ -53,11 +53,8 @@ export const gateQueries = gitQueries("gates", {
   staleFiles,
   survey: (objects: ObjectReader, request: SurveyRequest, store: StoredObjects): Survey =>
     survey(objects, request, folderMemo(store)),
-  attestRun: (
-    objects: ObjectReader,
-    run: Span & { gate: string; command: string },
-    store: StoredObjects,
-  ): string => attestRun(objects, run, folderMemo(store)),
+  attestRun: (objects: ObjectReader, run: RunClaim, store: StoredObjects): string =>
+    attestRun(objects, run, folderMemo(store)),
   attestEvidence: (
     objects: ObjectReader,
     evidence: Span & { covers: string[] },

@@ -34,7 +34,7 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
   },
 
   async scheduleGates({ repo, actor, body }) {
-    const { snapshot, task_id: task, gates: named } = body;
+    const { snapshot, task_id: task, gates: named, built } = body;
     const inCi = actor.role === "ci";
     const job = await believeJob(repo, actor, snapshot.head, body.job);
     // In CI a local pass must not let a gate be skipped, or a green job would launder it.
@@ -48,7 +48,7 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
       strictness,
     } as const;
     const { completion, survey } = await judge(repo, ask);
-    const steps = schedule(requireModel(survey.model), completion.gates, { named, inCi });
+    const steps = schedule(requireModel(survey.model), completion.gates, { named, inCi, built });
 
     if (job?.head && snapshot.head) {
       await repo.update(GateRunStore).standIn(actor, job.head, snapshot.head);
@@ -58,11 +58,13 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
   },
 
   async recordGateRun({ repo, actor, body }) {
-    const { gate, command, exit, before, after, task_id, duration_ms, output } = body;
+    const { gate, command, exit, before, after, task_id, duration_ms, ran_at, output } = body;
     const place = await placeOfRun(repo, actor, before);
-    const inputs_hash = await repo.git(gateQueries).attestRun({ gate, command, before, after });
+    const inputs_hash = await repo
+      .git(gateQueries)
+      .attestRun({ gate, command, exit, before, after });
     const trust = actor.role === "ci" ? "ci" : "local";
-    const run = { gate, inputs_hash, command, exit, trust, task_id, duration_ms } as const;
+    const run = { gate, inputs_hash, command, exit, trust, task_id, duration_ms, ran_at } as const;
     return repo
       .write(GateRunStore)
       .record(actor, { ...run, ...place, tree: before.tree }, after, output);

@@ -16,6 +16,7 @@ export type NewGateRun = Pick<
   | "trust"
   | "task_id"
   | "duration_ms"
+  | "ran_at"
 > & {
   /** The commit that is credited, if the checkout had one. */
   commit?: string;
