@@ -141,7 +141,7 @@ export const gateOperations = {
   approve: defineOperation({
     method: "POST",
     path: `${REPO}/approvals`,
-    summary: "Accept a changed model, or waive one gate at one commit",
+    summary: "Accept a changed model, or waive one gate for the inputs that it has at a commit",
     roles: MAINTAINERS,
     body: z.discriminatedUnion("kind", [
       z

@@ -22,7 +22,9 @@ export function unsettledIn(completion: Completion): Unsettled {
   if (model === "unavailable") return { ...none, doubts };
   // A change that is not known is empty too, but has a full plan.
   const isKnown = model === "ok" ? plan.mode === "affected" : base !== undefined;
-  const isUnchanged = isKnown && plan.changed.length === 0;
+  // With no task, a clean checkout of the default branch is judged by someone else's last commit.
+  const isUntouched = completion.on_default_branch && !completion.present;
+  const isUnchanged = isUntouched || (isKnown && plan.changed.length === 0);
   if (isUnchanged || (model === "absent" && finishable)) return none;
   if (model !== "ok") return { ...none, faults: doubts };
 

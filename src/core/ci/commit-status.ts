@@ -15,13 +15,21 @@ type Verdict = Pick<
   Completion,
   "verified" | "finishable" | "blocking" | "unverified" | "doubts"
 > & {
-  gates: Pick<Completion["gates"][number], "id" | "required" | "reason" | "waived">[];
+  gates: Pick<
+    Completion["gates"][number],
+    "id" | "required" | "reason" | "waived" | "fails_at_base"
+  >[];
 };
 
 /** A verdict as one required check. Only `verified` is a success. */
 export function commitStatus(verdict: Verdict): CommitStatus {
   const { verified, finishable, blocking, unverified, doubts, gates } = verdict;
-  if (verified) return status("success", grounds(gates) || "This change needs no gate");
+  if (verified) {
+    const failing = gates.filter((gate) => gate.fails_at_base).map(({ id }) => id);
+    const warning =
+      failing.length > 0 ? `. Already failing at its base: ${failing.join(", ")}` : "";
+    return status("success", (grounds(gates) || "This change needs no gate") + warning);
+  }
 
   const ids = finishable ? unverified : blocking;
   const state = finishable ? "pending" : "failure";

@@ -49,6 +49,9 @@ export interface RunReport extends About {
   untrusted?: "fork" | "pull_request_target";
 }
 
+/** What a push has as `before` when it makes a branch, and as `after` when it deletes one. */
+export const NO_COMMIT = "0".repeat(40);
+
 export interface Push extends About {
   kind: "push";
   branch: string;

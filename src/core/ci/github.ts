@@ -1,7 +1,7 @@
 import { isSameName } from "../text.ts";
 import { validate } from "../validation.ts";
 import { STATUS_CONTEXT } from "./commit-status.ts";
-import type { Fact, JobReport, Reading, RunReport } from "./facts.ts";
+import { type Fact, type JobReport, NO_COMMIT, type Reading, type RunReport } from "./facts.ts";
 import * as payloads from "./github-payloads.ts";
 import { assertRepository } from "./payload.ts";
 
@@ -16,7 +16,6 @@ type Reader = (payload: unknown, hook: GithubHook) => Reading;
 
 const SUBJECT = "The payload";
 const BRANCHES = "refs/heads/";
-const NO_COMMIT = "0".repeat(40);
 
 const READERS = new Map<string, Reader>([
   ["workflow_job", readJob],

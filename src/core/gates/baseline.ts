@@ -13,6 +13,10 @@ export interface Lineage {
   task?: { head?: string };
   /** The base of the CI event, from a `ci` credential only. */
   jobBase?: string;
+  /** Whether a commit is judged for itself: it was asked for by name, or there is no task. */
+  asCommit?: boolean;
+  /** Where the default branch stood before the push that brought `head` to it. */
+  pushedFrom?: string;
 }
 
 export interface Base {
@@ -46,11 +50,19 @@ export function findBaseline(
     const gap = `the history between HEAD and the default branch (${short(tip)}) is incomplete`;
     return { why: `${gap}; run git fetch, with --unshallow in a shallow clone` };
   }
+  if (fork !== head || !lineage.committed) return baselineAt(objects, fork);
+
   // Work that went straight onto the default branch is still the task's to answer for.
-  if (task?.head && fork === head && lineage.committed) {
-    return baselineAt(objects, mergeBase(objects, task.head, head) ?? task.head);
-  }
-  return baselineAt(objects, fork);
+  const start = task?.head ? (mergeBase(objects, task.head, head) ?? task.head) : head;
+  if (start !== head || !lineage.asCommit) return baselineAt(objects, start);
+  return beforeLanding(objects, head, lineage.pushedFrom);
+}
+
+/** CI tests only the last commit of a push, so that one answers for all that the push brought. */
+function beforeLanding(objects: ObjectSource, head: string, pushedFrom?: string): Baseline {
+  const before = pushedFrom && mergeBase(objects, head, pushedFrom);
+  const base = before && before !== head ? before : objects.commit(head)?.parents[0];
+  return base ? baselineAt(objects, base) : { base: { tree: EMPTY_TREE } };
 }
 
 export function baselineAt(objects: ObjectSource, commit: string): Baseline {

@@ -1,4 +1,5 @@
 import { diffTrees, findEntry } from "../git/files.ts";
+import { mergeBase } from "../git/history.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { type Baseline, baselineAt } from "./baseline.ts";
 import { fromRoot } from "./plan.ts";
@@ -57,6 +58,21 @@ export function callersChange(
   if (paths) return { base, paths, tests: paths.filter(isTest) };
   if (!base) return undefined;
   return changeSince(objects, baselineAt(objects, base), files);
+}
+
+/** A task's own part of a change. On a stacked branch, the rest is its parent branch's. */
+export function changedSinceStart(
+  objects: ObjectSource,
+  start: string | undefined,
+  { base, paths }: Change,
+  files: Files,
+): string[] | undefined {
+  if (!start || !base || start === base) return undefined;
+  const sinceStart = changeSince(objects, baselineAt(objects, start), files).paths;
+  if (mergeBase(objects, start, base) === base) return sinceStart;
+  // The branch has since taken in the default branch, whose edits are not the task's either.
+  const inChange = new Set(paths);
+  return sinceStart?.filter((path) => inChange.has(path));
 }
 
 export function leavesOut(change: Change, own: Change): boolean {

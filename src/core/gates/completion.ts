@@ -32,6 +32,10 @@ export const judgedGateSchema = z.object({
   trust: z.enum(TRUSTS).optional().describe("For a pass or a fail: whose word it rests on."),
   awaits_ci: z.literal(true).optional().describe("Only CI, and no local run, can settle it."),
   waived: z.literal(true).optional().describe("It is exempt only because a maintainer said so."),
+  fails_at_base: z
+    .literal(true)
+    .optional()
+    .describe("CI fails it, but on inputs that this change leaves alone, so it is exempt."),
   evidence: gateRunSchema.optional(),
   stale_files: strings.optional().describe("Inputs that changed since the stale run."),
   inputs: strings.optional(),
@@ -64,6 +68,7 @@ export const completionSchema = z.object({
   task: taskSchema.optional(),
   tree: z.string().optional(),
   commit: z.string().optional().describe("The commit whose tree this is, if there is one."),
+  on_default_branch: z.literal(true).optional().describe("The default branch holds that commit."),
   base: z.string().optional().describe("The commit that the change was measured from."),
   model: z.string().describe("The model's path."),
   model_status: z.enum(["ok", "absent", "broken", "unavailable"]),

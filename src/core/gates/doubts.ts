@@ -34,6 +34,11 @@ export function weighDoubts(survey: Survey, approvals: readonly ModelApproval[])
   if (survey.narrowed) {
     doubts.push("The change was narrowed by changed or base, so this covers only part of it.");
   }
+  if (survey.newerGates === "unknown") {
+    doubts.push(
+      "The default branch's model could not be read, and may need more gates. Run: git fetch",
+    );
+  }
   if (survey.unknownChange) {
     notes.push(`The change is not known, so the plan is full: ${survey.unknownChange}.`);
   }

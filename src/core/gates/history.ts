@@ -79,6 +79,12 @@ export const approvalSchema = z.discriminatedUnion("kind", [
     changes: z.array(z.string()),
     ...given,
   }),
-  z.object({ kind: z.literal("waiver"), gate: z.string(), commit: z.string(), ...given }),
+  z.object({
+    kind: z.literal("waiver"),
+    gate: z.string(),
+    commit: z.string(),
+    inputs_hash: z.string().optional().describe("It holds wherever the gate has these inputs."),
+    ...given,
+  }),
 ]);
 export type Approval = z.infer<typeof approvalSchema>;

@@ -50,6 +50,16 @@ export function excuse(plan: Plan, reasons: ReadonlyMap<string, string>): Plan {
   };
 }
 
+/** The same plan with more gates in it. */
+export function include(plan: Plan, ids: readonly string[], reason: string): Plan {
+  const excluded = Object.entries(plan.excluded).filter(([id]) => !ids.includes(id));
+  return {
+    ...plan,
+    selected: { ...plan.selected, ...Object.fromEntries(ids.map((id) => [id, reason])) },
+    excluded: Object.fromEntries(excluded),
+  };
+}
+
 type Hits = Map<PathClass, string[]>;
 
 function classify(model: Model, changed: string[]): { hits: Hits; unclassified: string[] } {

@@ -105,7 +105,7 @@ function inScope({ survey, task }: Readings): Answer {
   }
   if (survey.unknownChange) return unknownChange();
   const answer = from(source, "undo the changes outside the scope");
-  const outside = outsideScope(task.scope, survey.plan.changed);
+  const outside = outsideScope(task.scope, survey.changedByTask ?? survey.plan.changed);
   if (outside.length > 0) {
     return answer("fail", `outside ${listed(task.scope)}: ${listed(outside)}`);
   }

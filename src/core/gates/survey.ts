@@ -2,7 +2,13 @@ import { checkChangedArtefacts } from "../artefacts/gate.ts";
 import { mergeBase } from "../git/history.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { findBaseline, type Lineage } from "./baseline.ts";
-import { callersChange, changeSince, leavesOut, realSubmodules } from "./change.ts";
+import {
+  callersChange,
+  changedSinceStart,
+  changeSince,
+  leavesOut,
+  realSubmodules,
+} from "./change.ts";
 import type { CheckOutcomes } from "./checks.ts";
 import type { Plan } from "./completion.ts";
 import { type InputHashes, inputHashes } from "./input-hashes.ts";
@@ -32,6 +38,10 @@ export interface SurveyRequest extends Omit<Lineage, "committed"> {
   changed?: string[];
   base?: string;
   onDemand?: boolean;
+  /** For the commit status, which also waits for the gates that the default branch has gained. */
+  forMerge?: boolean;
+  /** Whether the task has a scope, so that its own part of the change has to be told apart. */
+  hasScope?: boolean;
 }
 
 /** All that a verdict needs to know from git objects. */
@@ -43,6 +53,10 @@ export interface Survey {
   tip?: string;
   /** HEAD's merge base with the trusted tip. */
   fork?: string | null;
+  /** Whether the snapshot is exactly a commit that the default branch holds. */
+  landed: boolean;
+  /** Whether that commit is judged for itself, and so answers for all that CI fails in it. */
+  asLandedCommit: boolean;
   model: ModelRead;
   rules: Rules;
   base?: string;
@@ -51,6 +65,10 @@ export interface Survey {
   /** Whether the caller's `changed` or `base` leaves out part of the service's own change. */
   narrowed: boolean;
   plan: Plan;
+  /** The planned gates that come from the default branch's model; `unknown` if that is unread. */
+  newerGates?: string[] | "unknown";
+  /** What a task with a scope changed, if that is not the plan's change. */
+  changedByTask?: string[];
   /** The tests that the change adds or edits. */
   tests: Sample;
   hashes: InputHashes;
@@ -70,6 +88,7 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
   const committed = head && !headTree ? undefined : !!head && headTree === tree && !dirty.length;
 
   const fork = head && tip ? mergeBase(objects, head, tip) : undefined;
+  const landed = committed === true && fork === head;
   const baseline = findBaseline(objects, { ...request, committed: committed === true }, fork);
   const own = changeSince(objects, baseline, { tree, dirty });
   const change = callersChange(objects, request, { tree, dirty }) ?? own;
@@ -90,11 +109,17 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
     committed,
     tip,
     fork,
+    landed,
+    asLandedCommit: landed && request.asCommit === true,
     plan,
+    changedByTask:
+      request.hasScope && !request.changed
+        ? changedSinceStart(objects, request.task?.head, change, { tree, dirty })
+        : undefined,
     hashes,
     model: read,
     rules: tree
-      ? compareRules(objects, tree, read, { base: baseTree, tip: tipTree })
+      ? compareRules(objects, tree, read, { base: landed ? tree : baseTree, tip: tipTree })
       : { standing: "unknown", changes: [] },
     base: change.base,
     unknownChange: change.why,

@@ -2,11 +2,12 @@ import type { CheckOutcomes } from "./checks.ts";
 import { CHECKS } from "./checks.ts";
 import type { Completion, JudgedGate, JudgedObligation } from "./completion.ts";
 import { type ModelApproval, weighDoubts } from "./doubts.ts";
-import { type GateEvidence, isFlaky } from "./gate-status.ts";
+import { type GateEvidence, isFlaky, resultByRuns } from "./gate-status.ts";
 import { judgeGates } from "./judge-gates.ts";
-import type { Model } from "./model.ts";
+import type { Gate, Model } from "./model.ts";
+import { explainNewer } from "./newer-gates.ts";
 import { judgeObligations, type ObligationFacts } from "./obligations.ts";
-import { excuse } from "./plan.ts";
+import { excuse, include } from "./plan.ts";
 import { answerQuestions } from "./questions.ts";
 import { modelOrNone } from "./read-model.ts";
 import { isUnverified, refuses } from "./status.ts";
@@ -23,6 +24,8 @@ export interface Waiver {
   gate: string;
   by: string;
   why?: string;
+  /** Of the gate at the commit that it was given for. Without one, it holds at that commit alone. */
+  inputs_hash?: string;
 }
 
 /** All that a verdict needs to know from the record. */
@@ -31,7 +34,7 @@ export interface Facts extends Omit<ObligationFacts, "declared"> {
   evidence: Map<string, GateEvidence>;
   /** Of the snapshot's definitions. */
   approvals: ModelApproval[];
-  /** At HEAD. */
+  /** At HEAD, or at the gates' hashes. */
   waivers: Waiver[];
   checks: CheckOutcomes<"record">;
 }
@@ -46,14 +49,22 @@ export function verdict(
   const { task } = facts;
   const model = modelUnder(strictness, survey);
   const evidence = strictness === "merge" ? ciRunsOnly(facts.evidence) : facts.evidence;
-  const waivers = survey.committed ? facts.waivers : [];
-  const plan = excuse(survey.plan, excuses(model, waivers, strictness));
+  const failing = unplannedFailures(model, survey, evidence, now);
+  const needed = survey.asLandedCommit
+    ? include(survey.plan, failing, "CI fails it on the default branch")
+    : survey.plan;
+  const waivers = facts.waivers.filter(
+    (waiver) => Object.hasOwn(needed.selected, waiver.gate) && holds(waiver, survey),
+  );
+  const plan = excuse(needed, excuses(model, waivers, strictness));
   const checks = { ...survey.checks, ...facts.checks };
 
-  const isWaived = (id: string): boolean =>
-    Object.hasOwn(survey.plan.selected, id) && waivers.some(({ gate }) => gate === id);
   const gates = judgeGates(model, plan, survey, { evidence, checks, now }).map(
-    (gate): JudgedGate => (isWaived(gate.id) ? { ...gate, waived: true } : gate),
+    (gate): JudgedGate => {
+      if (waivers.some((waiver) => waiver.gate === gate.id)) return { ...gate, waived: true };
+      if (!gate.required && failing.includes(gate.id)) return { ...gate, fails_at_base: true };
+      return explainNewer(gate, survey);
+    },
   );
   const obligations = judgeObligations(model, survey, { ...facts, declared: task?.requires ?? [] });
   const required = gates.filter((gate) => gate.required);
@@ -72,6 +83,7 @@ export function verdict(
     task,
     tree: survey.tree,
     commit: survey.committed ? survey.head : undefined,
+    on_default_branch: survey.landed || undefined,
     base: survey.base,
     model: survey.model.status === "broken" ? survey.model.path : model.path,
     model_status: survey.model.status,
@@ -91,7 +103,7 @@ export function verdict(
       ...fatal,
       ...doubts,
       ...gateFindings(gates, evidence),
-      ...waivers.map(({ gate, by, why }) => `${by} waived gate ${gate} at this commit: ${why}`),
+      ...waivers.map(({ gate, by, why }) => `${by} waived gate ${gate} for these inputs: ${why}`),
       ...notes,
       ...(task ? undeclared(obligations) : []),
       ...model.findings,
@@ -113,6 +125,28 @@ function ciRunsOnly(evidence: Facts["evidence"]): Facts["evidence"] {
   return new Map([...evidence].map(([gate, all]) => [gate, only(all)]));
 }
 
+/** The gates that the change does not select, and that CI fails on the inputs that it has. */
+function unplannedFailures(
+  { gates }: Model,
+  { plan, hashes }: Survey,
+  evidence: Facts["evidence"],
+  now: Date,
+): string[] {
+  const fails = (gate: Gate): boolean => {
+    const known = evidence.get(gate.id);
+    const result = known && resultByRuns(gate, hashes.gates.get(gate.id), known, now);
+    return result?.status === "fail" && result.trust === "ci";
+  };
+  return gates
+    .filter((gate) => !gate.onDemand && !gate.check && !Object.hasOwn(plan.selected, gate.id))
+    .filter(fails)
+    .map(({ id }) => id);
+}
+
+function holds({ gate, inputs_hash }: Waiver, { committed, hashes }: Survey): boolean {
+  return !!committed || (!!inputs_hash && inputs_hash === hashes.gates.get(gate));
+}
+
 function excuses(model: Model, waivers: Waiver[], strictness: Strictness): Map<string, string> {
   const reasons = new Map(waivers.map(({ gate, by, why }) => [gate, `${by} waived it: ${why}`]));
   for (const { id, check } of strictness === "merge" ? model.gates : []) {
@@ -131,7 +165,10 @@ function* gateFindings(
   gates: readonly JudgedGate[],
   evidence: Facts["evidence"],
 ): Generator<string> {
-  for (const { id, status, required, reason } of gates) {
+  for (const { id, status, required, reason, fails_at_base } of gates) {
+    if (fails_at_base) {
+      yield `Gate ${id} already fails in CI, on inputs that this change leaves alone. That does not block it.`;
+    }
     if (status === "unknown") yield `Gate ${id} cannot be judged: ${reason}.`;
     if (status === "fail" && !required) {
       yield `The on-demand gate ${id} failed; it refuses nothing.`;

@@ -12,17 +12,13 @@ const BEHIND = 4;
  * The best common ancestor; `null` for unrelated histories; `undefined` if missing commits, or
  * more than the limit, leave it open.
  */
-export function mergeBase(
-  objects: ObjectSource,
-  one: string,
-  other: string,
-): string | null | undefined {
-  const bases = commonAncestors(objects, one, other);
-  if (!bases) return undefined;
-  // A wrong clock can surface a base before a better one that descends from it.
-  const isBest = (base: string): boolean =>
-    !bases.some((rival) => rival !== base && isAncestor(objects, base, rival));
-  return bases.find(isBest) ?? null;
+export type MergeBase = string | null | undefined;
+
+/** A search that pauses after each commit, so that its caller can give way to other work. */
+export type Walk<Result> = Generator<void, Result>;
+
+export function mergeBase(objects: ObjectSource, one: string, other: string): MergeBase {
+  return finish(walkToMergeBase(objects, one, other));
 }
 
 /** Whether `descendant` is `ancestor` or has it in its history; `undefined` if that is open. */
@@ -31,11 +27,76 @@ export function isAncestor(
   ancestor: string,
   descendant: string,
 ): boolean | undefined {
-  return commonAncestors(objects, ancestor, descendant)?.includes(ancestor);
+  return finish(commonAncestors(objects, ancestor, descendant))?.includes(ancestor);
+}
+
+/** Commits never change, so a remembered answer holds until one that it lacked arrives. */
+export function* walkToMergeBase(
+  objects: ObjectSource,
+  one: string,
+  other: string,
+): Walk<MergeBase> {
+  const pair = `${one} ${other}`;
+  const known = objects.mergeBases?.get(pair);
+  if (known?.lacking.every((id) => !objects.commit(id))) return known.base;
+
+  const lacking = new Set<string>();
+  let read = 0;
+  function commit(id: string): Commit | undefined {
+    read++;
+    const found = objects.commit(id);
+    if (!found) lacking.add(id);
+    return found;
+  }
+  const base = yield* bestBase({ commit }, one, other);
+  objects.mergeBases?.set(pair, { base, lacking: [...lacking], read });
+  return base;
+}
+
+/**
+ * The commits at which the histories of `heads` meet that of `tip`. Each head's merge base is among
+ * them, and the tip's history is read once however many heads there are.
+ */
+export function* walkToForks(objects: Commits, tip: string, heads: string[]): Walk<string[]> {
+  const held = yield* ancestors(objects, [tip], new Set());
+  const reached = yield* ancestors(objects, heads, held);
+  return [...reached].filter((id) => held.has(id));
+}
+
+type Commits = Pick<ObjectSource, "commit">;
+
+function* ancestors(objects: Commits, starts: string[], stops: Set<string>): Walk<Set<string>> {
+  const reached = new Set(starts);
+  // A set's iterator also visits what is added while it runs.
+  for (const id of reached) {
+    if (reached.size > MAX_HISTORY_COMMITS) break;
+    if (stops.has(id)) continue;
+    for (const parent of objects.commit(id)?.parents ?? []) reached.add(parent);
+    yield;
+  }
+  return reached;
+}
+
+function* bestBase(objects: Commits, one: string, other: string): Walk<MergeBase> {
+  const bases = yield* commonAncestors(objects, one, other);
+  if (!bases) return undefined;
+  // A wrong clock can surface a base before a better one that descends from it.
+  for (const base of bases) {
+    let isBest = true;
+    for (const rival of bases.filter((id) => id !== base)) {
+      isBest &&= !(yield* commonAncestors(objects, base, rival))?.includes(base);
+    }
+    if (isBest) return base;
+  }
+  return null;
 }
 
 /** Walks back from both commits, newest first as git does, so it stops where they meet. */
-function commonAncestors(objects: ObjectSource, one: string, other: string): string[] | undefined {
+function* commonAncestors(
+  objects: Commits,
+  one: string,
+  other: string,
+): Walk<string[] | undefined> {
   const marks = new Map<string, number>();
   const markOf = (id: string): number => marks.get(id) ?? 0;
   const frontier: Commit[] = [];
@@ -64,8 +125,16 @@ function commonAncestors(objects: ObjectSource, one: string, other: string): str
     }
     for (const parent of parents) reach(parent, markOf(id));
     if (bases[0] === one || bases[0] === other) return [bases[0]];
+    yield;
   }
   // A missing commit that only one side reaches could lead to a better base.
   const isOpen = [...lacking].some((id) => markOf(id) < FROM_BOTH);
   return isOpen ? undefined : [...bases, ...[...lacking].filter((id) => markOf(id) === FROM_BOTH)];
+}
+
+function finish<Result>(walk: Walk<Result>): Result {
+  for (;;) {
+    const step = walk.next();
+    if (step.done) return step.value;
+  }
 }

@@ -7,6 +7,19 @@ export interface ObjectSource {
   commit(id: string): Commit | undefined;
   tree(id: string): readonly TreeEntry[] | undefined;
   blob(id: string): Uint8Array | "too-large" | undefined;
+  mergeBases?: MergeBaseMemo;
+}
+
+/** What one search for a merge base found, which commits it lacked, and how many it read. */
+export interface MergeBaseSearch {
+  base?: string | null;
+  lacking: string[];
+  read: number;
+}
+
+export interface MergeBaseMemo {
+  get(pair: string): MergeBaseSearch | undefined;
+  set(pair: string, search: MergeBaseSearch): void;
 }
 
 /**
@@ -19,10 +32,12 @@ export interface ObjectSource {
 export class ObjectReader implements ObjectSource {
   /** Each id that was lacking, with the type that it was read as. */
   readonly missing = new Map<string, ObjectType>();
+  readonly mergeBases: MergeBaseMemo | undefined;
   readonly #source: ObjectSource;
 
   constructor(source: ObjectSource) {
     this.#source = source;
+    this.mergeBases = source.mergeBases;
   }
 
   commit(id: string): Commit | undefined {

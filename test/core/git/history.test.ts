@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isAncestor, mergeBase } from "../../../src/core/git/history.ts";
+import { isAncestor, mergeBase, walkToForks } from "../../../src/core/git/history.ts";
 
 /** Any history of up to 14 commits, with clocks as wrong as they like. */
 const histories = fc
@@ -54,5 +54,27 @@ test("with a commit missing, ancestry is right or open, and a base is a common a
     expect([undefined, ...(common.length > 0 ? common : [null])]).toContain(
       mergeBase(objects, one, other),
     );
+  });
+});
+
+test("a remembered merge base reads no commit twice, and gives way to one that arrives", () => {
+  forAnyPair((history, one, other, lost) => {
+    const mergeBases = new Map();
+    const partial = { mergeBases, commit: (id) => (id === lost ? undefined : history[id]) };
+    const first = mergeBase(partial, one, other);
+    expect(mergeBase({ mergeBases, commit: () => undefined }, one, other)).toBe(first);
+
+    const commit = (id) => history[id];
+    expect(mergeBase({ mergeBases, commit }, one, other)).toBe(mergeBase({ commit }, one, other));
+  });
+});
+
+test("one walk finds the merge bases of many heads", () => {
+  forAnyPair((history, tip, ...heads) => {
+    const walk = walkToForks({ commit: (id) => history[id] }, tip, heads);
+    let step = walk.next();
+    while (!step.done) step = walk.next();
+    const bases = heads.flatMap((head) => bestBases(history, head, tip));
+    expect(step.value).toEqual(expect.arrayContaining(bases));
   });
 });

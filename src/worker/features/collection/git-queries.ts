@@ -1,19 +1,30 @@
-import { mergeBase } from "../../../core/git/history.ts";
+import { walkToForks } from "../../../core/git/history.ts";
 import { gitQueries } from "../../platform/object-store/git-query.ts";
+import { inSlices } from "../../platform/object-store/history.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
 
 /** One step's work, kept small so that an upload or a verdict never waits long behind it. */
-const ENTRIES_PER_STEP = 20_000;
-const DELETIONS_PER_STEP = 2_000;
+const ENTRIES_PER_STEP = 2_000;
+const SWEPT_PER_STEP = 1_000;
+/** Opening an object takes several statements, however few entries it has. */
+const ENTRIES_PER_OPENING = 10;
 
 export interface CollectionStep {
   isFirst: boolean;
   /** Ids that the record names. Those of no stored object are harmless. */
   roots: string[];
-  /** Unfinished tasks' commits. A verdict reads where each left the trusted tip, which no event names. */
-  branches?: { tip: string; heads: string[] };
   /** Given once all roots have been: what was stored before this time, and is not in use, goes. */
   storedBefore?: number;
+}
+
+/** The commits that the tip and unfinished tasks are measured from, which no event need name. */
+async function bases(
+  _: unknown,
+  { tip, heads }: { tip: string; heads: string[] },
+  store: StoredObjects,
+): Promise<string[]> {
+  const forks = heads.length > 0 ? await inSlices(walkToForks(store, tip, heads)) : [];
+  return [...forks, ...(store.commit(tip)?.parents ?? [])];
 }
 
 /**
@@ -23,29 +34,40 @@ export interface CollectionStep {
 function collectObjects(_: unknown, step: CollectionStep, store: StoredObjects): boolean {
   const { db } = store;
   return db.transaction(() => {
-    if (step.isFirst) db.run("DELETE FROM objects_in_use");
-    const { tip = "", heads = [] } = step.branches ?? {};
-    const forks = heads.flatMap(
-      (head) => (store.commit(head) && mergeBase(store, head, tip)) ?? [],
-    );
-    mark(store, [...step.roots, ...forks], false);
+    if (step.isFirst) db.run("DELETE FROM objects_in_use; DELETE FROM sweep");
+    mark(store, step.roots, false);
     if (!openMarked(store) || step.storedBefore === undefined) return false;
-
-    const deleted = db.run(
-      `DELETE FROM objects WHERE id IN (
-         SELECT id FROM objects WHERE type != 'commit' AND stored_at < ?
-         AND id NOT IN (SELECT id FROM objects_in_use) LIMIT ?)`,
-      step.storedBefore,
-      DELETIONS_PER_STEP,
-    );
-    if (deleted) {
-      store.forgetTrees();
-      db.run("DELETE FROM filtered_folders");
-    } else {
-      db.run("DELETE FROM objects_in_use");
-    }
-    return !deleted;
+    if (!sweep(store, step.storedBefore)) return false;
+    db.run("DELETE FROM objects_in_use; DELETE FROM merge_bases");
+    return true;
   });
+}
+
+/** Deletes what is unused among the next objects, and says whether there were none left. */
+function sweep(store: StoredObjects, storedBefore: number): boolean {
+  const { db } = store;
+  const from = db.first<{ swept_to: string }>("SELECT swept_to FROM sweep")?.swept_to ?? "";
+  const to = db.first<{ id: string | null }>(
+    "SELECT max(id) AS id FROM (SELECT id FROM objects WHERE id > ? ORDER BY id LIMIT ?)",
+    from,
+    SWEPT_PER_STEP,
+  )?.id;
+  if (!to) return true;
+
+  db.run("INSERT OR REPLACE INTO sweep (id, swept_to) VALUES (1, ?)", to);
+  const deleted = db.run(
+    `DELETE FROM objects WHERE id IN (
+       SELECT id FROM objects WHERE id > ? AND id <= ? AND part = 0 AND type != 'commit'
+       AND stored_at < ? AND id NOT IN (SELECT id FROM objects_in_use))`,
+    from,
+    to,
+    storedBefore,
+  );
+  if (deleted) {
+    store.forgetTrees();
+    db.run("DELETE FROM filtered_folders");
+  }
+  return false;
 }
 
 function mark({ db }: StoredObjects, ids: readonly string[], opened: boolean): void {
@@ -59,7 +81,7 @@ function mark({ db }: StoredObjects, ids: readonly string[], opened: boolean): v
 
 /** Marks the children of what is marked, and says whether none is left to open. */
 function openMarked(store: StoredObjects): boolean {
-  for (let work = 0; work < ENTRIES_PER_STEP; work++) {
+  for (let work = 0; work < ENTRIES_PER_STEP; work += ENTRIES_PER_OPENING) {
     const next = store.db.first<{ id: string }>(
       "SELECT id FROM objects_in_use WHERE opened = 0 LIMIT 1",
     );
@@ -78,4 +100,4 @@ function openMarked(store: StoredObjects): boolean {
   return false;
 }
 
-export const collectionQueries = gitQueries("collection", { collectObjects });
+export const collectionQueries = gitQueries("collection", { bases, collectObjects });

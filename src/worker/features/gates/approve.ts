@@ -37,8 +37,9 @@ export async function waiveGate(
   actor: Actor,
   waiver: { gate: string; commit: string; why: string },
 ): Promise<Approval> {
-  const { survey } = await judge(repo, { commit: waiver.commit });
+  const { survey } = await judge(repo, { commit: waiver.commit, strictness: "merge" });
   // A fork's commit may not have arrived yet, and then there is no model to check the id against.
   if (survey.model.status !== "unavailable") gateOf(requireModel(survey.model), waiver.gate);
-  return repo.write(ApprovalStore).waive(actor, { kind: "waiver", ...waiver });
+  const inputs_hash = survey.hashes.gates.get(waiver.gate);
+  return repo.write(ApprovalStore).waive(actor, { kind: "waiver", ...waiver, inputs_hash });
 }

@@ -3,10 +3,13 @@ import { changedInputs } from "../../../core/gates/changed-inputs.ts";
 import { inputHashes } from "../../../core/gates/input-hashes.ts";
 import { Inputs } from "../../../core/gates/inputs.ts";
 import type { Gate } from "../../../core/gates/model.ts";
+import { withNewerGates } from "../../../core/gates/newer-gates.ts";
 import { type ModelRead, readModel, requireModel } from "../../../core/gates/read-model.ts";
 import { type Survey, type SurveyRequest, survey } from "../../../core/gates/survey.ts";
+import { walkToMergeBase } from "../../../core/git/history.ts";
 import { ObjectReader } from "../../../core/git/reader.ts";
 import { gitQueries } from "../../platform/object-store/git-query.ts";
+import { inSlices } from "../../platform/object-store/history.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
 import { folderMemo } from "./store/folder-memo.ts";
 
@@ -48,11 +51,23 @@ function staleFiles(
   return runs.map((run) => changed(Inputs.of(model).gates.get(run.gate) ?? "everything", run.tree));
 }
 
+async function surveySnapshot(
+  objects: ObjectReader,
+  request: SurveyRequest,
+  store: StoredObjects,
+): Promise<Survey> {
+  const { head, tip } = request;
+  // The survey cannot pause, so its one long search is made first, and it finds that remembered.
+  if (head && tip) await inSlices(walkToMergeBase(objects, head, tip));
+  const surveyed = survey(objects, request, folderMemo(store));
+  if (!request.forMerge) return surveyed;
+  return withNewerGates(objects, surveyed, request.standIns, folderMemo(store));
+}
+
 export const gateQueries = gitQueries("gates", {
   gateInputs,
   staleFiles,
-  survey: (objects: ObjectReader, request: SurveyRequest, store: StoredObjects): Survey =>
-    survey(objects, request, folderMemo(store)),
+  survey: surveySnapshot,
   attestRun: (objects: ObjectReader, run: RunClaim, store: StoredObjects): string =>
     attestRun(objects, run, folderMemo(store)),
   attestEvidence: (

@@ -49,6 +49,10 @@ export async function judge(
     tree: snapshot?.tree,
     dirty_submodules: snapshot?.dirty_submodules,
     task: task && { head: task.head },
+    hasScope: !!task?.scope.length,
+    asCommit: !task || ask.commit !== undefined,
+    pushedFrom: context.pushedFrom,
+    forMerge: ask.strictness === "merge",
     jobBase: ask.job?.base,
     standIns: head && ask.job?.head ? new Map([[head, ask.job.head]]) : context.standIns,
     changed: ask.changed,
@@ -108,8 +112,6 @@ async function gatherFacts(
   task: Task | undefined,
   commit: string | undefined,
 ): Promise<Facts> {
-  const isPlanned = ([gate]: [string, string]): boolean =>
-    Object.hasOwn(survey.plan.selected, gate);
   const model = modelOrNone(survey.model);
   const obligations = obligationsOf(model).map(
     (obligation) => [obligation.id, evidenceHash(obligation, survey) ?? ""] as const,
@@ -118,8 +120,9 @@ async function gatherFacts(
     task,
     commit,
     definitions: survey.rules.own?.id,
-    gates: [...survey.hashes.gates].filter(isPlanned),
-    standIn: [...survey.standInHashes].filter(isPlanned),
+    planned: new Set(Object.keys(survey.plan.selected)),
+    gates: [...survey.hashes.gates],
+    standIn: [...survey.standInHashes],
     obligations: new Map(obligations),
   });
   if (survey.tree) await addStaleFiles(repo, survey.tree, facts);

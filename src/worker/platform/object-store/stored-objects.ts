@@ -7,6 +7,7 @@ import type { VerifiedObject } from "../../../core/git/verify.ts";
 import { MAX_BLOB_BYTES, MIB } from "../../../core/limits.ts";
 import type { Database } from "../storage/database.ts";
 import { fromParts, toParts } from "../storage/parts.ts";
+import { StoredMergeBases } from "./history.ts";
 
 /** About what one entry of a parsed tree takes. */
 const ENTRY_BYTES = 200;
@@ -17,10 +18,12 @@ export type HeldObject = GitObject & { size: number };
 /** A repository's git objects. No bytes get in without their id being computed from them. */
 export class StoredObjects implements ObjectSource {
   readonly db: Database;
+  readonly mergeBases: StoredMergeBases;
   readonly #trees = new Cache<readonly TreeEntry[]>(10 * MIB);
 
   constructor(db: Database) {
     this.db = db;
+    this.mergeBases = new StoredMergeBases(db);
   }
 
   /** Gives how many of them were new. */

@@ -9,6 +9,7 @@ import receipts from "../../../../migrations/record/0008_receipts.sql";
 import collection from "../../../../migrations/record/0009_collection.sql";
 import restore from "../../../../migrations/record/0010_restore.sql";
 import jobs from "../../../../migrations/record/0011_jobs.sql";
+import verdicts from "../../../../migrations/record/0012_verdicts.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -22,4 +23,5 @@ export const RECORD_MIGRATIONS = [
   collection,
   restore,
   jobs,
+  verdicts,
 ];

@@ -98,7 +98,7 @@ test("CI's run makes a gate stale only on the task's branch, and since it began"
 test("an on-demand gate is never required, and its failure is a finding", async () => {
   const { agent } = await setUp(MODEL.replace("job: spell", "on-demand: true"));
   await agent.report({ spell: 1 });
-  const completion = await agent.judge({}, { body: { on_demand: true } });
+  const completion = await agent.judge({ "docs/guide.md": "2" }, { body: { on_demand: true } });
   expect(gateIn(completion, "spell")).toMatchObject({ status: "fail", required: false });
   expect(completion).toMatchObject({
     verified: true,

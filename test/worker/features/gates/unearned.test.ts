@@ -185,7 +185,7 @@ describe("a changed model", () => {
   });
 });
 
-test("a waiver excuses one gate at one commit, and no edit made on top of it", async () => {
+test("a waiver excuses one gate on the inputs that it had, and no edit of those", async () => {
   const { team, checkout, agent } = await setUp();
   checkout.commit({ "src/a.ts": "BUG" });
   await agent.report({ build: 0, test: 1 });
@@ -200,7 +200,8 @@ test("a waiver excuses one gate at one commit, and no edit made on top of it", a
   });
   const { stdout } = await team.agent.cli(checkout, ["gates", "check"]);
   expect(stdout).toContain("Verified: 1 gate passed, 1 gate waived.");
-  expect(statuses(await agent.judge({ "docs/guide.md": "more" })).test).toBe("fail");
+  expect(statuses(await agent.judge({ "docs/guide.md": "more" })).test).toBe("exempt");
+  expect(statuses(await agent.judge({ "src/a.ts": "another BUG" })).test).toBe("stale");
   expect((await team.reader.client.listApprovals()).items).toMatchObject([
     { gate: "test", why: "A fork" },
   ]);

@@ -1,3 +1,4 @@
+import { NO_COMMIT } from "../../../../core/ci/facts.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 
@@ -18,5 +19,17 @@ export class ForgeFacts {
       pushed: !!db.first(`${named} LIMIT 1`, commit),
       merged: !!db.first(`${named} AND merged_into = ? LIMIT 1`, commit, default_branch),
     };
+  }
+
+  /** Where the default branch stood before it was first pushed to this commit. */
+  pushedFrom(commit: string): string | undefined {
+    const { db, store } = this.#context;
+    const before = db.first<{ before: string }>(
+      `SELECT data ->> '$.facts[0].before' AS "before" FROM deliveries JOIN events USING (seq)
+       WHERE commit_id = ? AND subject = ? ORDER BY provider_time LIMIT 1`,
+      commit,
+      `branch ${store(SettingStore).get().default_branch}`,
+    )?.before;
+    return before === NO_COMMIT ? undefined : before;
   }
 }

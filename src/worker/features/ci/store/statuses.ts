@@ -27,7 +27,7 @@ export class StatusStore {
       "gate.ran": ({ data }) => data.trust === "ci" && this.#refreshRecent(data.commit),
       "gate.reported": ({ data }) => this.#refreshRecent(data.commit),
       "model.approved": ({ data }) => this.#refreshRecent(data.commit),
-      "gate.waived": ({ data }) => this.refresh(data.commit),
+      "gate.waived": ({ data }) => this.#refreshRecent(data.commit),
       "commit.stood_in": ({ data }) => this.refresh(data.commit),
       "commit.pushed": ({ data }) =>
         data.commit === context.store(HeadStore).trustedTip() && this.#refreshRecent(),

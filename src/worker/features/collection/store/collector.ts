@@ -86,14 +86,16 @@ export class Collector {
     const { rows: events, more } = takeBounded(log.after(start), ({ data }) => data.length);
     const naming = [...events.map(({ data }) => data), ...(more ? [] : this.#stillInUse())];
 
-    const isDone = await openRepo(env, repo)
-      .git(collectionQueries)
-      .collectObjects({
-        isFirst: readTo === undefined,
-        roots: [...new Set(naming.join(" ").match(/\b[0-9a-f]{40}\b/g))],
-        branches: tip && !more ? { tip, heads: store(TaskStore).activeObjects() } : undefined,
-        storedBefore: more ? undefined : cutoff.getTime(),
-      });
+    const objects = openRepo(env, repo).git(collectionQueries);
+    const isFirst = readTo === undefined;
+    if (isFirst && tip) {
+      naming.push(...(await objects.bases({ tip, heads: store(TaskStore).activeObjects() })));
+    }
+    const isDone = await objects.collectObjects({
+      isFirst,
+      roots: [...new Set(naming.join(" ").match(/\b[0-9a-f]{40}\b/g))],
+      storedBefore: more ? undefined : cutoff.getTime(),
+    });
     if (isDone) db.run("DELETE FROM collection");
     else
       db.run(

@@ -5,6 +5,7 @@ import type { Journal, Logged } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import type { GateAt } from "./evidence.ts";
 
 type OfKind<Kind> = Extract<Approval, { kind: Kind }>;
 type Given<Kind> = Omit<OfKind<Kind>, "by" | "at">;
@@ -14,7 +15,7 @@ export interface ApprovalEvents {
   "gate.waived": Given<"waiver">;
 }
 
-/** What maintainers have let through: changed models, and single gates at single commits. */
+/** What maintainers have let through: changed models, and single gates on the inputs that they saw. */
 export class ApprovalStore {
   static readonly calls = {
     name: "approvals",
@@ -51,11 +52,23 @@ export class ApprovalStore {
   }
 
   ofDefinitions(id: string): OfKind<"model">[] {
-    return this.#about(id).filter((approval) => approval.kind === "model");
+    const query = "SELECT document FROM approvals WHERE subject = ? ORDER BY seq";
+    const rows = this.#db.all<{ document: string }>(query, id);
+    return rows.map(({ document }) => JSON.parse(document)).filter(({ kind }) => kind === "model");
   }
 
-  waiversAt(commit: string): OfKind<"waiver">[] {
-    return this.#about(commit).filter((approval) => approval.kind === "waiver");
+  /** Those that were given for this commit, or for these inputs at any other. */
+  waivers(commit: string, gates: GateAt[]): OfKind<"waiver">[] {
+    const rows = this.#db.all<{ document: string }>(
+      `SELECT document FROM approvals WHERE seq IN (
+         SELECT seq FROM approvals WHERE subject = ?
+         UNION SELECT seq FROM json_each(?) CROSS JOIN approvals INDEXED BY waivers_by_hash
+         ON inputs_hash = value ->> 1 AND document ->> 'gate' = value ->> 0)
+       ORDER BY seq`,
+      commit,
+      JSON.stringify(gates),
+    );
+    return rows.map(({ document }) => JSON.parse(document)).filter(({ kind }) => kind === "waiver");
   }
 
   list({ cursor, limit }: PageRequest): Page<Approval> {
@@ -65,12 +78,6 @@ export class ApprovalStore {
       limit + 1,
     );
     return toPage(rows, limit, ({ document }) => JSON.parse(document));
-  }
-
-  #about(subject: string): Approval[] {
-    const query = "SELECT document FROM approvals WHERE subject = ? ORDER BY seq";
-    const rows = this.#db.all<{ document: string }>(query, subject);
-    return rows.map(({ document }) => JSON.parse(document));
   }
 }
 

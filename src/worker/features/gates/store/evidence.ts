@@ -41,6 +41,19 @@ const EARLIER_RUNS = `
         AND inputs_hash != wanted.hash AND replaced = 0
       ORDER BY received_at DESC LIMIT 1), 0))`;
 
+const FAILED_IN_CI = `
+  WITH ${WANTED}
+  SELECT gate FROM wanted WHERE EXISTS (
+    SELECT 1 FROM gate_runs INDEXED BY gate_runs_by_hash
+    WHERE gate = wanted.gate AND inputs_hash = wanted.hash AND passed = 0 AND trust = 'ci'
+      AND replaced = 0)`;
+
+/** One seek a gate, since a large model has hundreds that a change does not select. */
+export function failedInCi(db: Database, gates: GateAt[]): Set<string> {
+  const rows = db.all<{ gate: string }>(FAILED_IN_CI, JSON.stringify(gates));
+  return new Set(rows.map(({ gate }) => gate));
+}
+
 /** `standIn` holds the hashes at which a `ci` run counts as well. */
 export function gatherEvidence(
   db: Database,

@@ -11,7 +11,7 @@ import { RunStore } from "../../runs/store/runs.ts";
 import { ObligationRunStore } from "../../tasks/store/obligation-runs.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
 import { ApprovalStore } from "./approvals.ts";
-import { type GateAt, gatherEvidence } from "./evidence.ts";
+import { failedInCi, type GateAt, gatherEvidence } from "./evidence.ts";
 import { GateRunStore } from "./gate-runs.ts";
 
 /** What the record knows before any git object is read. */
@@ -22,6 +22,8 @@ export interface TaskContext {
   /** The task's last snapshot. */
   snapshot?: Snapshot;
   standIns: StandIns;
+  /** Where the default branch stood before the push that brought HEAD to it. */
+  pushedFrom?: string;
 }
 
 export interface FactQuery {
@@ -29,6 +31,8 @@ export interface FactQuery {
   /** The commit that is credited. */
   commit?: string;
   definitions?: string;
+  planned: Set<string>;
+  /** Every gate of the model. */
   gates: GateAt[];
   standIn: GateAt[];
   obligations: Map<string, string>;
@@ -58,17 +62,24 @@ export class FactStore {
       task,
       snapshot,
       standIns: store(GateRunStore).standIns(head ?? snapshot?.head ?? ""),
+      pushedFrom: head && store(ForgeFacts).pushedFrom(head),
     };
   }
 
   gather({ task, commit = "", definitions = "", ...query }: FactQuery): Facts {
     const { db, store } = this.#context;
     const { pushed, merged } = store(ForgeFacts).of(commit);
+    const failed = failedInCi(
+      db,
+      [...query.gates, ...query.standIn].filter(([gate]) => !query.planned.has(gate)),
+    );
+    const matters = ([gate]: GateAt): boolean => query.planned.has(gate) || failed.has(gate);
+    const gates = query.gates.filter(matters);
     return {
       task,
-      evidence: gatherEvidence(db, query.gates, query.standIn, task),
+      evidence: gatherEvidence(db, gates, query.standIn.filter(matters), task),
       approvals: store(ApprovalStore).ofDefinitions(definitions),
-      waivers: store(ApprovalStore).waiversAt(commit),
+      waivers: store(ApprovalStore).waivers(commit, gates),
       runs: task ? store(ObligationRunStore).of(task.id, query.obligations) : new Map(),
       checks: {
         research: task && store(ResearchStore).outcome(task.id),

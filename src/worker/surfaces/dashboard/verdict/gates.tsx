@@ -52,7 +52,7 @@ function GateRow({ gate, completion }: { gate: JudgedGate; completion: Completio
             label="Waive"
             action="waive"
             subject={`${commit} ${id}`}
-            submit="Waive it at this commit"
+            submit="Waive it for these inputs"
             tone="danger"
           >
             <Input name="why" label="Reason" required />

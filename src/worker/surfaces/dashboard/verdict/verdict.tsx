@@ -18,8 +18,8 @@ const HEADLINES = {
   refused: "Not finishable",
 };
 
-const OWN_BASE =
-  "This commit is its own base, so there is no change to judge. Only gates that always run are planned.";
+const LANDED =
+  "The default branch holds this commit. It answers for its own change, and for any gate that CI fails in it.";
 
 /** Each form names the tree or commit that was on the screen, which a task may since have left. */
 export const verdictActions = {
@@ -32,7 +32,7 @@ export const verdictActions = {
   async waive({ calls }, { subject = "", why = "" }) {
     const [commit = "", gate = ""] = subject.split(" ");
     await calls.approve({ body: { kind: "waiver", commit, gate, why } });
-    return { notice: "The gate is waived at this commit, on the record." };
+    return { notice: "The gate is waived for these inputs, on the record." };
   },
 } satisfies Record<string, Action>;
 
@@ -80,7 +80,7 @@ function Summary(completion: Completion): Child {
   return (
     <Glance shape={shapeOf(word)} title={HEADLINES[word]} aside={<Tallies {...completion} />}>
       {word === "verified" && <p>{groundsOf(completion)}</p>}
-      {!present && commit && base === commit && <p>{OWN_BASE}</p>}
+      {!present && completion.on_default_branch && <p>{LANDED}</p>}
       {obstacle && <p>{obstacle}.</p>}
       {doubts.map((doubt) => (
         <p>{doubt}</p>
