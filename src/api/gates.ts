@@ -6,6 +6,7 @@ import { commandRunSchema, gateRunSchema } from "../core/gates/run.ts";
 import { scheduleSchema } from "../core/gates/schedule.ts";
 import { MAX_PATH_LENGTH } from "../core/git/files.ts";
 import { branchSchema, objectIdSchema, snapshotSchema } from "../core/git/schemas.ts";
+import { flakyTestSchema, MAX_RUN_BYTES, testReportSchema } from "../core/tests/results.ts";
 import { defineOperation, MAINTAINERS, READERS, REPO, WRITERS } from "./operation.ts";
 import { flagQuery, pageOf, pageQuery } from "./paging.ts";
 
@@ -84,11 +85,14 @@ export const gateOperations = {
     summary: "Record a run of a gate's command",
     roles: WRITERS,
     jobs: true,
+    maxBodyBytes: MAX_RUN_BYTES,
     body: commandRunSchema.extend({
       gate: id,
       task_id: id.optional(),
       duration_ms: z.int().min(0).optional(),
       ran_at: z.iso.datetime().optional().describe("When it ended, if it is reported late"),
+      tests: testReportSchema.nullish(),
+      report_error: why.optional().describe("Why its tests' results are missing or unreadable"),
     }),
     output: gateRunSchema,
     status: 201,
@@ -106,9 +110,18 @@ export const gateOperations = {
   getGateRun: defineOperation({
     method: "GET",
     path: `${REPO}/gate-runs/{id}`,
-    summary: "Get a gate run, with the end of its output",
+    summary: "Get a gate run, with its tests and the end of its output",
     roles: READERS,
     output: gateRunSchema,
+  }),
+
+  listFlakyTests: defineOperation({
+    method: "GET",
+    path: `${REPO}/flaky-tests`,
+    summary: "List the tests that have passed and failed on the same inputs, flakiest first",
+    roles: READERS,
+    query: z.object({ gate: id.optional(), limit: pageQuery.limit }),
+    output: z.object({ items: z.array(flakyTestSchema) }),
   }),
 
   listGateTotals: defineOperation({

@@ -36,6 +36,8 @@ export interface Operation {
   query?: z.ZodObject;
   /** An empty request body reads as `{}`. */
   body?: z.ZodType | Bytes;
+  /** For a JSON body that may be larger than MAX_JSON_BYTES. */
+  maxBodyBytes?: number;
   output: z.ZodType | Stream;
   /** 200 unless given. An output of `null` is a 204. */
   status?: number | { oneOf: readonly number[]; of(output: never): number };

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { randomHex } from "../../core/digest.ts";
-import type { GateRun } from "../../core/gates/run.ts";
+import { type GateRun, isPass } from "../../core/gates/run.ts";
 import type { Schedule, Step } from "../../core/gates/schedule.ts";
 import type { Snapshot } from "../../core/git/schemas.ts";
 import { Problem } from "../../core/problem.ts";
@@ -127,7 +127,7 @@ class GateRunner {
         const reason = `${outcome}; the next command will send that`;
         return { id, status: "unrecorded", reason, log, passed: exit === 0 };
       }
-      const passed = run.exit === 0;
+      const passed = isPass(run);
       if (passed) noteBuilt(git, id, run.inputs_hash);
       const status = passed ? "pass" : "fail";
       return { id, status, reason: outcome, run: { ...run, output }, log, passed };

@@ -1,6 +1,7 @@
 import type { ObjectSource } from "../git/reader.ts";
 import type { Snapshot } from "../git/schemas.ts";
 import { Problem } from "../problem.ts";
+import { faultOf, type TestedRun } from "../tests/fault.ts";
 import { changedInputs } from "./changed-inputs.ts";
 import { inputHashes } from "./input-hashes.ts";
 import type { FolderMemo } from "./input-trees.ts";
@@ -9,8 +10,8 @@ import { byId, type Model, NO_MODEL } from "./model.ts";
 import { obligationsOf, requireObligation } from "./obligation-kinds.ts";
 import { evidenceHash } from "./obligations.ts";
 import { readModel, requireModel } from "./read-model.ts";
-import { couldNotStart } from "./run.ts";
-import { commandOf } from "./schedule.ts";
+import { couldNotStart, type GateRun } from "./run.ts";
+import { commandOf, gateOf } from "./schedule.ts";
 import { listed } from "./wording.ts";
 
 /** The working copy on either side of a command. */
@@ -19,18 +20,19 @@ export interface Span {
   after: Snapshot;
 }
 
-export interface RunClaim extends Span {
+export interface RunClaim extends Span, TestedRun {
   gate: string;
   command: string;
-  exit: number;
 }
 
-/** The hash that a gate's run is filed under. It throws if the run would prove nothing there. */
+export type Attested = Pick<GateRun, "inputs_hash" | "fault">;
+
+/** What a gate's run is filed under, and as. It throws if the run would prove nothing there. */
 export function attestRun(
   objects: ObjectSource,
-  { gate, command, exit, ...span }: RunClaim,
+  { gate, command, exit, tests, report_error, ...span }: RunClaim,
   memo: FolderMemo,
-): string {
+): Attested {
   const model = requireModel(readModel(objects, span.before.tree));
   const runs = commandOf(model, gate);
   if (command !== runs) {
@@ -49,10 +51,11 @@ export function attestRun(
   const hashes = [span.before, span.after].map((snapshot) =>
     inputHashes(objects, model, snapshot, memo).gates.get(gate),
   );
-  return steady(`gate ${gate}`, hashes, () => {
+  const inputs_hash = steady(`gate ${gate}`, hashes, () => {
     const selection = Inputs.of(model).gates.get(gate) ?? "everything";
     return changedInputs(objects, model, span.after.tree)(selection, span.before.tree);
   });
+  return { inputs_hash, fault: faultOf(gateOf(model, gate), { exit, tests, report_error }) };
 }
 
 /** The same for a command that is offered as evidence for obligations. */

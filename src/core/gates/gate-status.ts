@@ -1,7 +1,8 @@
 import type { CheckOutcome } from "../check.ts";
+import { describeCounts } from "../tests/results.ts";
 import type { JudgedGate } from "./completion.ts";
 import type { Gate } from "./model.ts";
-import type { GateRun } from "./run.ts";
+import { type GateRun, isPass } from "./run.ts";
 import { listed, NAMED } from "./wording.ts";
 
 /** What the record holds about one gate of one snapshot. */
@@ -39,8 +40,8 @@ export function resultByRuns(
 
   const best = decidingRun(runs.filter((run) => !isExpired(gate, run, now)));
   const isCiOnly = gate.trust === "ci" || !gate.runs;
-  if (best && (best.trust === "ci" || !isCiOnly || best.exit !== 0)) {
-    const passed = best.exit === 0;
+  if (best && (best.trust === "ci" || !isCiOnly || !isPass(best))) {
+    const passed = isPass(best);
     return {
       status: passed ? "pass" : "fail",
       reason: describe(best, hash),
@@ -98,7 +99,7 @@ export function resultByCheck(gate: Gate, outcome: CheckOutcome): GateResult {
 
 export function isFlaky(runs: readonly GateRun[]): boolean {
   const disagree = (one: GateRun, other: GateRun): boolean =>
-    one.inputs_hash === other.inputs_hash && one.exit === 0 && other.exit !== 0;
+    one.inputs_hash === other.inputs_hash && isPass(one) && !isPass(other);
   return runs.some((one) => one.flaky || runs.some((other) => disagree(one, other)));
 }
 
@@ -113,7 +114,7 @@ function decidingRun(runs: readonly GateRun[]): GateRun | undefined {
   const ranked = runs.toSorted(byRank);
   const isFirstAtItsHash = (run: GateRun): boolean =>
     run === ranked.find(({ inputs_hash }) => inputs_hash === run.inputs_hash);
-  const failedInCi = ranked.filter(({ trust, exit }) => trust === "ci" && exit !== 0);
+  const failedInCi = ranked.filter((run) => run.trust === "ci" && !isPass(run));
   return failedInCi.find(isFirstAtItsHash) ?? ranked[0];
 }
 
@@ -122,14 +123,24 @@ function byRank(a: GateRun, b: GateRun): number {
   return (
     Number(b.trust === "ci") - Number(a.trust === "ci") ||
     Date.parse(b.recorded_at) - Date.parse(a.recorded_at) ||
-    Number(b.exit !== 0) - Number(a.exit !== 0)
+    Number(isPass(a)) - Number(isPass(b))
   );
 }
 
 function describe(run: GateRun, hash: string): string {
-  const result = run.exit === 0 ? "passed" : `failed with exit ${run.exit}`;
+  const result = run.fault
+    ? "exited with 0"
+    : isPass(run)
+      ? "passed"
+      : `failed with exit ${run.exit}`;
   const over = run.inputs_hash === hash ? "these inputs" : "this change's pull request";
-  return `it ${result} ${run.trust === "ci" ? "in CI" : "locally"} on ${over}`;
+  return `it ${result} ${run.trust === "ci" ? "in CI" : "locally"} on ${over}${aboutTests(run)}`;
+}
+
+/** What ends a clause that says how a run went. */
+export function aboutTests({ fault, tests }: Pick<GateRun, "fault" | "tests">): string {
+  if (fault) return `, but ${fault}`;
+  return tests ? ` (${describeCounts(tests)})` : "";
 }
 
 /** Output is there to help mend a failure; elsewhere it would only crowd the verdict. */

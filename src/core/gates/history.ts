@@ -57,6 +57,7 @@ export const gateTotalsSchema = z.object({
       gateRunSchema.pick({
         id: true,
         exit: true,
+        fault: true,
         trust: true,
         recorded_at: true,
         branch: true,

@@ -42,9 +42,20 @@ export function inputHashes(
   }
 
   const hashes: InputHashes = { gates: new Map(), obligations: new Map() };
-  for (const { id, runs, job, workflow, step, legs, cwd, env } of model.gates) {
+  for (const {
+    id,
+    runs,
+    job,
+    workflow,
+    step,
+    legs,
+    cwd,
+    env,
+    reports,
+    allowEmpty,
+  } of model.gates) {
     // Left out when unset, so that runs recorded before a gate could have these still count.
-    const setting = cwd || env ? [{ cwd, env }] : [];
+    const setting = cwd || env || reports || allowEmpty ? [{ cwd, env, reports, allowEmpty }] : [];
     const gateHash = hash(inputs.gates.get(id), [runs, job, workflow, step, legs, ...setting]);
     if (gateHash) hashes.gates.set(id, gateHash);
   }

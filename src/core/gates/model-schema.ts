@@ -74,6 +74,8 @@ const gate = z
     cwd: folder.optional(),
     env: variables.optional(),
     timeout: duration.optional(),
+    reports: z.array(globSchema, "Expected a list of globs").min(1).max(20).optional(),
+    "allow-empty": z.boolean().optional(),
     check: z.enum(CHECK_NAMES).optional(),
     job: text(255).optional(),
     workflow: text(255).optional(),
@@ -97,7 +99,7 @@ const gate = z
     for (const key of ["workflow", "step", "legs"] as const) {
       if (gate[key] !== undefined && !gate.job) refuse(key, `${key} needs a job`);
     }
-    for (const key of ["cwd", "env", "timeout"] as const) {
+    for (const key of ["cwd", "env", "timeout", "reports", "allow-empty"] as const) {
       if (gate[key] !== undefined && !gate.runs) refuse(key, `${key} needs runs`);
     }
   });

@@ -23,6 +23,10 @@ export interface Gate {
   /** Variables that the command is given, in the order of their names. */
   env?: Record<string, string>;
   timeoutSeconds?: number;
+  /** Globs for the test reports that the command writes. */
+  reports?: string[];
+  /** Whether a test runner that runs no test may pass. */
+  allowEmpty?: true;
   check?: CheckName;
   job?: string;
   workflow?: string;

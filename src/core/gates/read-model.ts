@@ -121,6 +121,8 @@ function toGate(gate: ModelFile["gates"][number], file: ModelFile): Gate {
     cwd: plainFolder(gate.cwd),
     env: sortedVariables(gate.env),
     timeoutSeconds: secondsIn(gate.timeout),
+    reports: gate.reports,
+    allowEmpty: gate["allow-empty"] || undefined,
     check,
     job,
     workflow,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { snapshotSchema } from "../git/schemas.ts";
 import { KIB } from "../limits.ts";
+import { runTestsSchema } from "../tests/results.ts";
 import { MAX_COMMAND_LENGTH, TRUSTS } from "./model.ts";
 
 /** How much of a run's output is kept, from its end, in characters. */
@@ -24,6 +25,8 @@ export const gateRunSchema = z.object({
   branch: z.string().describe("Empty if it was on none."),
   tree: z.string(),
   exit: z.int(),
+  fault: z.string().optional().describe("Why it is no pass, although it exited with 0."),
+  tests: runTestsSchema.nullish().describe("Null if it gave no sign of running tests."),
   command: z.string().optional(),
   inputs_hash: z.string(),
   trust: z.enum(TRUSTS),
@@ -43,6 +46,10 @@ export const gateRunSchema = z.object({
 });
 
 export type GateRun = z.infer<typeof gateRunSchema>;
+
+export function isPass({ exit, fault }: Pick<GateRun, "exit" | "fault">): boolean {
+  return exit === 0 && !fault;
+}
 
 /** What all of a commit's webhook deliveries come to, for one gate. */
 export type CiOutcome = {

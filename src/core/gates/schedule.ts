@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Problem } from "../problem.ts";
 import type { JudgedGate } from "./completion.ts";
 import { byId, DEFAULT_TIMEOUT_SECONDS, type Gate, type Model, reachable } from "./model.ts";
+import { isPass } from "./run.ts";
 import { listed } from "./wording.ts";
 
 const stepSchema = z.object({
@@ -11,6 +12,8 @@ const stepSchema = z.object({
   cwd: z.string().optional().describe("From the repository's root."),
   env: z.record(z.string(), z.string()).optional(),
   timeout_seconds: z.int(),
+  reports: z.array(z.string()).optional().describe("Globs, from the repository's root."),
+  allow_empty: z.boolean().optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
 
@@ -89,9 +92,24 @@ function scheduleFrom(model: Model, named: readonly string[], progress: Progress
 
 /** How to run one gate's command. */
 export function stepOf(model: Model, id: string): Step {
-  const { cwd, env, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = gateOf(model, id);
+  const {
+    cwd,
+    env,
+    reports,
+    allowEmpty,
+    timeoutSeconds = DEFAULT_TIMEOUT_SECONDS,
+  } = gateOf(model, id);
   const requires = [...prerequisitesOf(model, [id])];
-  return { id, runs: commandOf(model, id), requires, cwd, env, timeout_seconds: timeoutSeconds };
+  return {
+    id,
+    runs: commandOf(model, id),
+    requires,
+    cwd,
+    env,
+    timeout_seconds: timeoutSeconds,
+    reports,
+    allow_empty: allowEmpty,
+  };
 }
 
 function prerequisitesOf(model: Model, ids: readonly string[]): Set<string> {
@@ -104,7 +122,7 @@ function isDone({ status, evidence, inputs_hash }: JudgedGate, inCi: boolean): b
   // A pull request's head is credited with what its merge passed, but a job tests what it has.
   if (inCi) return status === "pass" && evidence?.inputs_hash === inputs_hash;
   // A second local pass would bring a gate that awaits CI no further.
-  return status === "pass" || (status === "queued" && evidence?.exit === 0);
+  return status === "pass" || (status === "queued" && evidence !== undefined && isPass(evidence));
 }
 
 export function gateOf(model: Model, id: string): Gate {

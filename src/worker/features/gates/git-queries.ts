@@ -1,4 +1,10 @@
-import { attestEvidence, attestRun, type RunClaim, type Span } from "../../../core/gates/attest.ts";
+import {
+  type Attested,
+  attestEvidence,
+  attestRun,
+  type RunClaim,
+  type Span,
+} from "../../../core/gates/attest.ts";
 import { changedInputs } from "../../../core/gates/changed-inputs.ts";
 import { inputHashes } from "../../../core/gates/input-hashes.ts";
 import { Inputs } from "../../../core/gates/inputs.ts";
@@ -68,7 +74,7 @@ export const gateQueries = gitQueries("gates", {
   gateInputs,
   staleFiles,
   survey: surveySnapshot,
-  attestRun: (objects: ObjectReader, run: RunClaim, store: StoredObjects): string =>
+  attestRun: (objects: ObjectReader, run: RunClaim, store: StoredObjects): Attested =>
     attestRun(objects, run, folderMemo(store)),
   attestEvidence: (
     objects: ObjectReader,

@@ -1,6 +1,7 @@
 import type { gateOperations } from "../../../api/gates.ts";
 import { requireModel } from "../../../core/gates/read-model.ts";
 import { schedule } from "../../../core/gates/schedule.ts";
+import { countsOf } from "../../../core/tests/results.ts";
 import type { Handlers } from "../../platform/handler.ts";
 import { TaskStore } from "../tasks/store/tasks.ts";
 import { approveModel, waiveGate } from "./approve.ts";
@@ -9,6 +10,7 @@ import { believeJob, placeOfRun } from "./job.ts";
 import { judge } from "./judge.ts";
 import { ApprovalStore } from "./store/approvals.ts";
 import { GateRunStore } from "./store/gate-runs.ts";
+import { RunTestStore } from "./store/run-tests.ts";
 import { VerdictStore } from "./store/verdicts.ts";
 
 export const gateHandlers: Handlers<typeof gateOperations> = {
@@ -60,19 +62,30 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
   async recordGateRun({ repo, actor, body }) {
     const { gate, command, exit, before, after, task_id, duration_ms, ran_at, output } = body;
     const place = await placeOfRun(repo, actor, before);
-    const inputs_hash = await repo
-      .git(gateQueries)
-      .attestRun({ gate, command, exit, before, after });
+    const { tests, report_error } = body;
+    const attested = await repo.git(gateQueries).attestRun({
+      gate,
+      command,
+      exit,
+      before,
+      after,
+      report_error,
+      tests: tests && countsOf(tests),
+    });
     const trust = actor.role === "ci" ? "ci" : "local";
-    const run = { gate, inputs_hash, command, exit, trust, task_id, duration_ms, ran_at } as const;
+    const run = { gate, ...attested, command, exit, trust, task_id, duration_ms, ran_at } as const;
     return repo
       .write(GateRunStore)
-      .record(actor, { ...run, ...place, tree: before.tree }, after, output);
+      .record(actor, { ...run, ...place, tree: before.tree }, after, output, tests);
   },
 
   listGateRuns: ({ repo, query }) => repo.read(GateRunStore).list(query),
 
   getGateRun: ({ repo, params }) => repo.read(GateRunStore).get(params.id),
+
+  listFlakyTests: async ({ repo, query }) => ({
+    items: await repo.read(RunTestStore).flaky(query),
+  }),
 
   listGateTotals: ({ repo, query }) => repo.read(GateRunStore).totals(query),
 

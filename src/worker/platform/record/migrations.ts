@@ -10,6 +10,7 @@ import collection from "../../../../migrations/record/0009_collection.sql";
 import restore from "../../../../migrations/record/0010_restore.sql";
 import jobs from "../../../../migrations/record/0011_jobs.sql";
 import verdicts from "../../../../migrations/record/0012_verdicts.sql";
+import tests from "../../../../migrations/record/0013_tests.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -24,4 +25,5 @@ export const RECORD_MIGRATIONS = [
   restore,
   jobs,
   verdicts,
+  tests,
 ];

@@ -52,7 +52,8 @@ function handle(name: OperationName): Handler<HonoEnv, string, { out: { query: u
   const shape = operation.body;
 
   return async (c) => {
-    const bytes = shape && (await readBody(c.req.raw, isRaw(shape) ? shape.maxBytes : undefined));
+    const maxBytes = isRaw(shape) ? shape.maxBytes : operation.maxBodyBytes;
+    const bytes = shape && (await readBody(c.req.raw, maxBytes));
     const body = bytes && !isRaw(shape) ? validate(shape, jsonBody(bytes), "The body") : bytes;
     const request: Admitted = {
       env: c.env,

@@ -5,6 +5,7 @@ import type { Timer } from "../../../platform/record/timers.ts";
 import { openRepo } from "../../../platform/repo.ts";
 import { takeBounded } from "../../../platform/storage/page.ts";
 import { deleteUnder } from "../../../platform/storage/r2.ts";
+import { RunTestStore } from "../../gates/store/run-tests.ts";
 import { RunStore } from "../../runs/store/runs.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
 import { collectionQueries } from "../git-queries.ts";
@@ -43,7 +44,7 @@ export class Collector {
   }
 
   #eraseOutput(cutoff: Date): boolean {
-    const { db, log } = this.#context;
+    const { db, log, store } = this.#context;
     const old = db.all<{ seq: number }>(
       `SELECT seq FROM erasable_parts CROSS JOIN events USING (seq)
        WHERE type IN (SELECT value FROM json_each(?)) AND at < ? LIMIT ?`,
@@ -51,7 +52,10 @@ export class Collector {
       cutoff.toISOString(),
       ERASED_PER_STEP,
     );
-    for (const { seq } of old) log.erase(seq);
+    for (const { seq } of old) {
+      log.erase(seq);
+      store(RunTestStore).erase(seq);
+    }
     return old.length > 0;
   }
 

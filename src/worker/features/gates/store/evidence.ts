@@ -85,6 +85,6 @@ function runsOf(db: Database, query: string, ...bindings: (string | null)[]): Ga
   const rows = db.all<{ document: string; output?: string | null }>(query, ...bindings);
   return rows.map(({ document, output }) => ({
     ...JSON.parse(document),
-    output: output ?? undefined,
+    output: output || undefined,
   }));
 }

@@ -13,6 +13,7 @@ import { TaskStore } from "../../tasks/store/tasks.ts";
 import { ApprovalStore } from "./approvals.ts";
 import { failedInCi, type GateAt, gatherEvidence } from "./evidence.ts";
 import { GateRunStore } from "./gate-runs.ts";
+import { RunTestStore } from "./run-tests.ts";
 
 /** What the record knows before any git object is read. */
 export interface TaskContext {
@@ -75,9 +76,13 @@ export class FactStore {
     );
     const matters = ([gate]: GateAt): boolean => query.planned.has(gate) || failed.has(gate);
     const gates = query.gates.filter(matters);
+    const evidence = gatherEvidence(db, gates, query.standIn.filter(matters), task);
+    for (const gate of evidence.values()) {
+      gate.runs = gate.runs.map((run) => store(RunTestStore).withFailures(run));
+    }
     return {
       task,
-      evidence: gatherEvidence(db, gates, query.standIn.filter(matters), task),
+      evidence,
       approvals: store(ApprovalStore).ofDefinitions(definitions),
       waivers: store(ApprovalStore).waivers(commit, gates),
       runs: task ? store(ObligationRunStore).of(task.id, query.obligations) : new Map(),

@@ -5,6 +5,7 @@ import type { GateRun } from "../../../../core/gates/run.ts";
 import { MAX_RECENT_STAND_INS, type StandIns } from "../../../../core/gates/stand-in.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { TestReport } from "../../../../core/tests/results.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
@@ -16,6 +17,7 @@ import {
   type NewGateRun,
   RUNS_PER_EVENT,
 } from "./run-projection.ts";
+import { RunTestStore } from "./run-tests.ts";
 
 interface RunRow {
   seq: number;
@@ -43,11 +45,26 @@ export class GateRunStore {
   }
 
   /** `snapshot` is the working copy as the run left it. */
-  record(actor: Actor, run: NewGateRun, snapshot?: Snapshot, output?: string): GateRun {
+  record(
+    actor: Actor,
+    run: NewGateRun,
+    snapshot?: Snapshot,
+    output?: string,
+    report?: TestReport | null,
+  ): GateRun {
     if (run.task_id) this.#context.store(TaskStore).follow(actor, run.task_id, snapshot);
     const commit = (run.trust === "ci" && this.#creditedFor(run.commit)) || run.commit;
-    const { seq } = this.#journal.append("gate.ran", actor, { ...run, commit }, output);
-    // The caller has the output already, and what a write answers cannot be erased.
+    const tests = report
+      ? this.#context.store(RunTestStore).keep(actor, run, report)
+      : { tests: null };
+    // Always with an output, since that is how the collector finds a run that it has not cleared.
+    const { seq } = this.#journal.append(
+      "gate.ran",
+      actor,
+      { ...run, ...tests, commit },
+      output ?? "",
+    );
+    // The caller has the output and the tests already, and what a write answers cannot be erased.
     return toRun(this.#row(String(seq * RUNS_PER_EVENT)));
   }
 
@@ -92,7 +109,13 @@ export class GateRunStore {
   get(id: string): GateRun {
     const row = this.#row(id);
     const output = this.#context.log.erasable(Math.floor(row.seq / RUNS_PER_EVENT));
-    return { ...toRun(row), output };
+    const store = this.#context.store(RunTestStore);
+    const run = store.withFailures(toRun(row));
+    return {
+      ...run,
+      tests: run.tests && { ...run.tests, tests: store.of(id) },
+      output: output || undefined,
+    };
   }
 
   list(request: PageRequest & { gate?: string; task?: string }): Page<GateRun> {
@@ -116,9 +139,10 @@ export class GateRunStore {
     const items = rows.slice(0, limit).map((totals) => ({
       ...totals,
       recent: this.list({ gate: totals.gate, limit: recent }).items.map(
-        ({ id, exit, trust, recorded_at, branch, duration_ms }) => ({
+        ({ id, exit, fault, trust, recorded_at, branch, duration_ms }) => ({
           id,
           exit,
+          fault,
           trust,
           recorded_at,
           branch,

@@ -1,4 +1,4 @@
-import type { CiOutcome, GateRun } from "../../../../core/gates/run.ts";
+import { type CiOutcome, type GateRun, isPass } from "../../../../core/gates/run.ts";
 import type { Logged, Projection } from "../../../platform/record/event-log.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 
@@ -17,13 +17,21 @@ export type NewGateRun = Pick<
   | "task_id"
   | "duration_ms"
   | "ran_at"
+  | "fault"
 > & {
   /** The commit that is credited, if the checkout had one. */
   commit?: string;
 };
 
+/** The attachments that hold a run's tests, and the tests that it showed to be flaky. */
+export interface KeptTests {
+  list: number[];
+  failures: number[];
+  flaked: string[];
+}
+
 export interface GateRunEvents {
-  "gate.ran": NewGateRun;
+  "gate.ran": NewGateRun & Pick<GateRun, "tests"> & { kept?: KeptTests };
   /** Only what differs from the commit's last report. */
   "gate.reported": { commit: string; tree: string; outcomes: CiOutcome[]; withdrawn: string[] };
   "commit.stood_in": { commit: string; merge: string };
@@ -31,9 +39,11 @@ export interface GateRunEvents {
 
 export function gateRunProjection(db: Database): Projection<GateRunEvents> {
   return {
-    "gate.ran": ({ seq, at, actor, data: { commit = "", ...data } }) => {
+    "gate.ran": ({ seq, at, actor, data: { commit = "", kept, ...data } }) => {
       const id = String(seq * RUNS_PER_EVENT);
-      insertRun(db, { id, ...data, head: commit, recorded_at: at, session: actor.name }, at);
+      const run = { id, ...data, head: commit, recorded_at: at, session: actor.name };
+      insertRun(db, run, at);
+      if (kept) insertTests(db, run, kept);
     },
     "gate.reported": (event) => {
       const { commit, outcomes, withdrawn } = event.data;
@@ -105,8 +115,28 @@ function insertOutcome(
   insertRun(db, run, new Date(outcome.received_at ?? at).toISOString());
 }
 
+function insertTests(db: Database, run: GateRun, { list, failures, flaked }: KeptTests): void {
+  db.run(
+    "INSERT INTO run_tests (seq, gate, inputs_hash, list, failures) VALUES (?, ?, ?, ?, ?)",
+    Number(run.id),
+    run.gate,
+    run.inputs_hash,
+    JSON.stringify(list),
+    JSON.stringify(failures),
+  );
+  db.run(
+    `INSERT INTO flaky_tests (gate, id, flakes, last_at, last_run)
+       SELECT ?1, value, 1, ?2, ?3 FROM json_each(?4) WHERE true
+     ON CONFLICT DO UPDATE SET flakes = flakes + 1, last_at = ?2, last_run = ?3`,
+    run.gate,
+    run.recorded_at,
+    run.id,
+    JSON.stringify(flaked),
+  );
+}
+
 function insertRun(db: Database, run: GateRun, receivedAt: string): void {
-  const passed = Number(run.exit === 0);
+  const passed = Number(isPass(run));
   const hasSeen = (result: number): boolean =>
     db.first(
       "SELECT 1 FROM gate_runs WHERE gate = ? AND inputs_hash = ? AND passed = ? LIMIT 1",

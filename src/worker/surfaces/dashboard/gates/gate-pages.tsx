@@ -38,7 +38,7 @@ export const gateRunPage: Page = {
       Tree: <code>{tree}</code>,
       Inputs: <code>{inputs_hash}</code>,
     };
-    const meta = [<RunStatus exit={exit} />, ...circumstancesOf(run), <Time at={recorded_at} />];
+    const meta = [<RunStatus run={run} />, ...circumstancesOf(run), <Time at={recorded_at} />];
     const body = (
       <>
         <Heading title={`A run of ${gate}`} meta={meta} />

@@ -1,5 +1,5 @@
 import type { Child } from "hono/jsx";
-import type { GateRun } from "../../../../core/gates/run.ts";
+import { type GateRun, isPass } from "../../../../core/gates/run.ts";
 import { short } from "../../../../core/git/object.ts";
 import { withoutTerminalCodes } from "../../../../core/text.ts";
 import { Meta, Row } from "../ui/blocks.tsx";
@@ -7,8 +7,8 @@ import { Status } from "../ui/status.tsx";
 import { Commit, duration, Link, Outside, Time } from "../ui/text.tsx";
 import { Output } from "../ui/values.tsx";
 
-export function RunStatus({ exit }: Pick<GateRun, "exit">): Child {
-  return <Status is={exit === 0 ? "pass" : "fail"} />;
+export function RunStatus({ run }: { run: Pick<GateRun, "exit" | "fault"> }): Child {
+  return <Status is={isPass(run) ? "pass" : "fail"} />;
 }
 
 function witnessOf({ trust, session }: GateRun): string {
@@ -46,7 +46,7 @@ export function GateRunRow({ run }: { run: GateRun }): Child {
   return (
     <Row
       id={run.id}
-      status={<RunStatus exit={run.exit} />}
+      status={<RunStatus run={run} />}
       title={<Link to={["gate-runs", run.id]}>{witnessOf(run)}</Link>}
       meta={[...circumstancesOf(run), `inputs ${short(run.inputs_hash)}`]}
       aside={<Time at={run.recorded_at} />}

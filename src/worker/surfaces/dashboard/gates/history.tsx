@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { GateTotals } from "../../../../core/gates/history.ts";
+import { isPass } from "../../../../core/gates/run.ts";
 import { Status } from "../ui/status.tsx";
 import { count, Link, Time } from "../ui/text.tsx";
 
@@ -51,11 +52,11 @@ export function History({ gates }: { gates: GateTotals[] }): Child {
 
 /** One path for each kind of run, since a page can hold thousands of them. */
 function Strip({ runs }: { runs: GateTotals["recent"] }): Child {
-  const bars = runs.map(({ exit, trust }, age) => ({
-    kind: `bar ${exit === 0 ? "pass" : "fail"} ${trust}`,
-    outline: `M${(SLOTS - 1 - age) * SLOT_WIDTH + 2} ${exit === 0 ? 1 : 17}h6v12h-6z`,
+  const bars = runs.map((run, age) => ({
+    kind: `bar ${isPass(run) ? "pass" : "fail"} ${run.trust}`,
+    outline: `M${(SLOTS - 1 - age) * SLOT_WIDTH + 2} ${isPass(run) ? 1 : 17}h6v12h-6z`,
   }));
-  const failed = runs.filter(({ exit }) => exit !== 0).length;
+  const failed = runs.filter((run) => !isPass(run)).length;
   const label = `${failed} of the latest ${runs.length} runs failed`;
   return (
     <svg class="strip" viewBox={`0 0 ${SLOTS * SLOT_WIDTH} 30`} role="img" aria-label={label}>
