@@ -2,6 +2,7 @@ import {
   Composer,
   type CST,
   Document,
+  isCollection,
   isMap,
   isNode,
   isScalar,
@@ -16,7 +17,7 @@ import { nestsTooDeep } from "./json.ts";
 import { MAX_NESTING, MAX_YAML_ALIASES } from "./limits.ts";
 
 export interface YamlError {
-  /** The `yaml` library's error code, or `LIMIT`. */
+  /** The `yaml` library's error code, `NO_BREAK_SPACE` or `LIMIT`. */
   code: string;
   message: string;
   line: number;
@@ -27,6 +28,20 @@ export type Yaml =
   | { ok: false; errors: YamlError[] };
 
 const TOO_DEEP = `Nested deeper than ${MAX_NESTING} levels`;
+
+const TAB = {
+  code: "TAB_AS_INDENT",
+  message: "This line is indented with a tab, and YAML takes only spaces",
+};
+const NO_BREAK_SPACE = {
+  code: "NO_BREAK_SPACE",
+  message: "This line has a no-break space where YAML needs an ordinary one; retype its spaces",
+};
+const NO_BREAK_SPACES = /[\u00a0\u2007\u202f]+/g;
+/** What comes before a space that is part of the structure: indentation, a dash or a key. */
+const LINE_LEAD = /^[ \t]*(?:- +)*(?:-|[\w-]+:)?$/;
+const ITEM_LEAD = /[[{,] *(?:[\w-]+:)?$/;
+const LONGEST_LEAD = 200;
 
 /** Reads one YAML document within the limits, remembering the line that each value came from. */
 export function parseYaml(text: string): Yaml {
@@ -45,6 +60,10 @@ export function parseYaml(text: string): Yaml {
       errors: [{ code: "MULTIPLE_DOCS", message, line: lineAt(second.range[0]) }],
     };
   }
+  // The library's errors that follow from these would only mislead.
+  const unseen = unseenSpaces(text, document, lineCounter);
+  if (unseen.length > 0) return { ok: false, errors: unseen };
+
   const faults = document.errors.length > 0 ? document.errors : repeatedKeys(document);
   if (faults.length > 0) {
     const errors = faults.map(({ code, message, pos }) => ({
@@ -76,6 +95,36 @@ function tokenize(text: string, lineCounter: LineCounter): CST.Token[] | undefin
     if (parser.stack.length > MAX_NESTING + 2) return undefined;
   }
   return [...tokens, ...parser.end()];
+}
+
+/**
+ * Tabs and no-break spaces where YAML needs a space, which look like spaces in an editor. YAML takes
+ * a no-break space for a letter, so a file that is indented with them can parse, as something else.
+ */
+function unseenSpaces(text: string, document: Document, lines: LineCounter): YamlError[] {
+  const errors = new Map<number, YamlError>();
+  for (const { pos } of document.errors) {
+    const { line } = lines.linePos(pos[0]);
+    const start = lines.lineStarts[line - 1] ?? 0;
+    if (/^ *\t/.test(text.slice(start, start + LONGEST_LEAD))) errors.set(line, { ...TAB, line });
+  }
+  if (!text.match(NO_BREAK_SPACES)) return [...errors.values()];
+
+  visit(document, {
+    Scalar(_, { type, range }, ancestors) {
+      if (type !== "PLAIN" || !range) return;
+      const inBrackets = ancestors.some((node) => isCollection(node) && node.flow);
+      for (const { index } of text.slice(range[0], range[1]).matchAll(NO_BREAK_SPACES)) {
+        const at = range[0] + index;
+        const { line, col } = lines.linePos(at);
+        const lead = text.slice(at - Math.min(col - 1, LONGEST_LEAD), at);
+        if (LINE_LEAD.test(lead) || (inBrackets && ITEM_LEAD.test(lead))) {
+          errors.set(line, { ...NO_BREAK_SPACE, line });
+        }
+      }
+    },
+  });
+  return [...errors.values()].sort((a, b) => a.line - b.line);
 }
 
 function repeatedKeys(document: Document): YAMLParseError[] {

@@ -27,3 +27,23 @@ test("aliases can neither explode nor loop", () => {
   expect(parseYaml(["l0: &l0 x", ...levels].join("\n")).ok).toBe(false);
   expect(parseYaml("a: &a [*a]").ok).toBe(false);
 });
+
+test.each([
+  ["a:\n\t- id: x\n", "TAB_AS_INDENT", 2],
+  ["a:\n  - id: x\n  \tb: 1\n", "TAB_AS_INDENT", 3],
+  ["a:\n\u00a0\u00a0- id: x\n", "NO_BREAK_SPACE", 2],
+  ["a:\n  -\u00a0id: x\n", "NO_BREAK_SPACE", 2],
+  ["version:\u00a01\nb: 2\n", "NO_BREAK_SPACE", 1],
+  ["a: 1\nb: [x,\u00a0y]\n", "NO_BREAK_SPACE", 2],
+])("the space that cannot be seen in %j is named, and nothing else", (text, code, line) => {
+  expect(parseYaml(text).errors).toMatchObject([{ code, line }]);
+});
+
+test("tabs and no-break spaces inside text are left alone", () => {
+  const text = "a: 10\u00a0km,\u00a0or\tso\nb: |\n  \u00a0x\n  \ty\nc: '\u00a0'\n";
+  expect(parseYaml(text).value).toEqual({
+    a: "10\u00a0km,\u00a0or\tso",
+    b: "\u00a0x\n\ty\n",
+    c: "\u00a0",
+  });
+});

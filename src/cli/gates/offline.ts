@@ -5,6 +5,8 @@ import { MODEL_PATHS } from "../../core/gates/model.ts";
 import { fromRoot, planGates } from "../../core/gates/plan.ts";
 import {
   describeModelError,
+  expandModel,
+  isPerPackage,
   type ModelError,
   type ModelRead,
   parseModel,
@@ -16,6 +18,7 @@ import { MAX_BLOB_BYTES } from "../../core/limits.ts";
 import { plural } from "../../core/text.ts";
 import { changedPaths } from "../git/changed-paths.ts";
 import { Git } from "../git/git.ts";
+import { askCheckout } from "../git/read-objects.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
 import { readText } from "../input.ts";
 import { oneLine } from "../output.ts";
@@ -29,8 +32,8 @@ export interface Validation {
 }
 
 export async function validateModel(file: string | undefined): Promise<Validation> {
-  const read =
-    file === undefined ? readOwnModel((await Git.find())?.root ?? ".") : parse(file, file);
+  const git = await Git.find();
+  const read = file === undefined ? await readOwnModel(git) : parse(file, file);
   if (read.status === "broken") {
     return { ok: false, model: read.path, gates: 0, errors: read.errors, findings: [] };
   }
@@ -51,7 +54,7 @@ export interface PlanOptions {
 
 export async function planOffline({ base, changed, onDemand }: PlanOptions): Promise<Plan> {
   const git = await Git.open();
-  const model = requireModel(readOwnModel(git.root));
+  const model = requireModel(await readOwnModel(git));
   return planGates(
     model,
     changed?.map(fromRoot) ?? (await changedPaths(git, await takeSnapshot(git), base)),
@@ -66,10 +69,17 @@ export async function scheduleOffline(
   options: PlanOptions,
 ): Promise<Schedule> {
   const { selected } = await planOffline(options);
-  return scheduleAfresh(requireModel(readOwnModel(git.root)), named, Object.keys(selected));
+  return scheduleAfresh(requireModel(await readOwnModel(git)), named, Object.keys(selected));
 }
 
-function readOwnModel(root: string): ModelRead {
+async function readOwnModel(git: Git | undefined): Promise<ModelRead> {
+  const read = readModelFile(git?.root ?? ".");
+  if (!git || !isPerPackage(read)) return read;
+  const { tree } = await takeSnapshot(git);
+  return askCheckout(git, (objects) => expandModel(objects, tree, read.model));
+}
+
+function readModelFile(root: string): ModelRead {
   for (const path of MODEL_PATHS) {
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
     if (!stats) continue;

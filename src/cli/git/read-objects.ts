@@ -1,5 +1,8 @@
 import { parseBatch } from "../../core/git/batch.ts";
+import { parseCommit } from "../../core/git/commit.ts";
 import type { GitObject } from "../../core/git/object.ts";
+import { ObjectReader, type ObjectSource } from "../../core/git/reader.ts";
+import { parseTree } from "../../core/git/tree.ts";
 import { MAX_BLOB_BYTES, MIB } from "../../core/limits.ts";
 import type { Git } from "./git.ts";
 
@@ -44,6 +47,42 @@ export async function* readBlobs(
     bytes = 0;
   }
   yield* await readObjects(git, ids);
+}
+
+/** Runs one of the service's rules on the checkout's objects, reading only those that it asks for. */
+export async function askCheckout<T>(git: Git, rule: (objects: ObjectSource) => T): Promise<T> {
+  const sizes = new Map<string, number>();
+  const held = new Map<string, GitObject>();
+  function parsed<Value>(
+    id: string,
+    type: string,
+    parse: (data: Uint8Array) => Value,
+  ): Value | undefined {
+    const object = held.get(id);
+    return object?.type === type ? parse(object.data) : undefined;
+  }
+  const source: ObjectSource = {
+    commit: (id) => parsed(id, "commit", (data) => parseCommit(id, data)),
+    tree: (id) => parsed(id, "tree", parseTree),
+    blob: (id) =>
+      (sizes.get(id) ?? 0) > MAX_BLOB_BYTES ? "too-large" : parsed(id, "blob", (data) => data),
+  };
+  for (;;) {
+    const reader = new ObjectReader(source);
+    const answer = rule(reader);
+    const wanted = await describeObjects(
+      git,
+      [...reader.missing.keys()].filter((id) => !sizes.has(id)),
+    );
+    if (wanted.length === 0) return answer;
+    for (const { id, size } of wanted) sizes.set(id, size);
+    const readable = wanted.filter(({ type, size }) => type !== "blob" || size <= MAX_BLOB_BYTES);
+    for (const object of await readObjects(
+      git,
+      readable.map(({ id }) => id),
+    ))
+      held.set(object.id, object);
+  }
 }
 
 export function asLines(items: readonly string[]): string {

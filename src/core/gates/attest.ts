@@ -3,6 +3,7 @@ import type { Snapshot } from "../git/schemas.ts";
 import { Problem } from "../problem.ts";
 import { faultOf, type TestedRun } from "../tests/fault.ts";
 import { changedInputs } from "./changed-inputs.ts";
+import { admittingDropped } from "./dropped-gates.ts";
 import { inputHashes } from "./input-hashes.ts";
 import type { FolderMemo } from "./input-trees.ts";
 import { Inputs } from "./inputs.ts";
@@ -33,7 +34,7 @@ export function attestRun(
   { gate, command, exit, tests, report_error, ...span }: RunClaim,
   memo: FolderMemo,
 ): Attested {
-  const model = requireModel(readModel(objects, span.before.tree));
+  const model = admittingDropped(requireModel(readModel(objects, span.before.tree)), gate);
   const runs = commandOf(model, gate);
   if (command !== runs) {
     throw Problem.invalid(

@@ -28,6 +28,7 @@ export function inputHashes(
 ): InputHashes {
   const inputs = Inputs.of(model);
   const trees = inputTrees(objects, inputs, snapshot.tree, memo);
+  const packages = inputs.packages.digests(objects, snapshot.tree);
 
   function hash(selection: Selection | undefined, identity: unknown[]): string | undefined {
     if (!selection) return undefined;
@@ -37,23 +38,17 @@ export function inputHashes(
     const [rule, files] =
       selection === "everything" ? ["**", snapshot.tree] : [selection.id, trees?.[selection.index]];
     if (!files) return undefined;
-    const text = JSON.stringify([rule, files, ...identity]);
+    const name = selection === "everything" ? undefined : selection.package;
+    if (name && !packages.has(name)) return undefined;
+    const text = JSON.stringify([rule, files, ...identity, ...(name ? [packages.get(name)] : [])]);
     return digests.get(text) ?? digests.set(text, sha256Hex(text), text.length);
   }
 
   const hashes: InputHashes = { gates: new Map(), obligations: new Map() };
-  for (const {
-    id,
-    runs,
-    job,
-    workflow,
-    step,
-    legs,
-    cwd,
-    env,
-    reports,
-    allowEmpty,
-  } of model.gates) {
+  for (const gate of model.gates) {
+    const { id, runs, job, workflow, step, legs, env, reports, allowEmpty } = gate;
+    // The snapshot that a run is filed under does not say where a dropped gate's package was.
+    const cwd = gate.package?.dropped ? undefined : gate.cwd;
     // Left out when unset, so that runs recorded before a gate could have these still count.
     const setting = cwd || env || reports || allowEmpty ? [{ cwd, env, reports, allowEmpty }] : [];
     const gateHash = hash(inputs.gates.get(id), [runs, job, workflow, step, legs, ...setting]);

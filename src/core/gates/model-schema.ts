@@ -2,7 +2,14 @@ import * as z from "zod";
 import { checkedText } from "../checked-text.ts";
 import { globError } from "../glob.ts";
 import { CHECK_NAMES } from "./checks.ts";
-import { MAX_COMMAND_LENGTH, MAX_GATES, MAX_JOBS, MAX_OBLIGATIONS, TRUSTS } from "./model.ts";
+import {
+  MAX_COMMAND_LENGTH,
+  MAX_GATES,
+  MAX_ID_LENGTH,
+  MAX_JOBS,
+  MAX_OBLIGATIONS,
+  TRUSTS,
+} from "./model.ts";
 
 export const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
@@ -32,7 +39,7 @@ function missingOr(message: string): (issue: { input?: unknown }) => string {
 /** Ids go into commands that we suggest, so they hold nothing that a shell would read. */
 export const idSchema = z
   .string({ error: missingOr("Expected an id") })
-  .max(100, "An id can have at most 100 characters")
+  .max(MAX_ID_LENGTH, `An id can have at most ${MAX_ID_LENGTH} characters`)
   .regex(
     /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:/@+-]*$/u,
     "An id is letters, digits and _ . : / @ + -, and starts with a letter, a digit or _",
@@ -71,6 +78,7 @@ const gate = z
     id,
     summary: text(2000).optional(),
     runs: text(MAX_COMMAND_LENGTH).optional(),
+    each: z.literal("package", "The only value is package").optional(),
     cwd: folder.optional(),
     env: variables.optional(),
     timeout: duration.optional(),
@@ -96,10 +104,11 @@ const gate = z
     }
     if (gate.check && gate.runs) refuse("runs", "The service judges a check, so it has no runs");
     if (gate.always && gate["on-demand"]) refuse("always", "An on-demand gate cannot be always");
+    if (gate.each && gate.cwd) refuse("cwd", "With each, a gate runs in its package's folder");
     for (const key of ["workflow", "step", "legs"] as const) {
       if (gate[key] !== undefined && !gate.job) refuse(key, `${key} needs a job`);
     }
-    for (const key of ["cwd", "env", "timeout", "reports", "allow-empty"] as const) {
+    for (const key of ["each", "cwd", "env", "timeout", "reports", "allow-empty"] as const) {
       if (gate[key] !== undefined && !gate.runs) refuse(key, `${key} needs runs`);
     }
   });

@@ -1,6 +1,10 @@
+import type { Workspace } from "../workspaces/workspace.ts";
 import type { CheckName } from "./checks.ts";
 
 export const MAX_GATES = 500;
+/** Once each `each: package` gate has become one for every package. */
+export const MAX_EXPANDED_GATES = 5000;
+export const MAX_ID_LENGTH = 100;
 export const MAX_OBLIGATIONS = 100;
 export const MAX_MODEL_PATTERNS = 5000;
 export const MAX_COMMAND_LENGTH = 8192;
@@ -18,6 +22,15 @@ export interface Gate {
   summary?: string;
   /** The command. Without one, only a webhook or the service's own `check` can settle the gate. */
   runs?: string;
+  /** As written, it stands for one gate per package. `readModel` puts those in its place. */
+  each?: "package";
+  /** For one of those: the written gate's id, and the package's name. */
+  package?: {
+    gate: string;
+    name: string;
+    /** Only the base has this gate: the package has lost its script, or left the workspace. */
+    dropped?: boolean;
+  };
   /** The folder that the command runs in, if it is not the repository's root. */
   cwd?: string;
   /** Variables that the command is given, in the order of their names. */
@@ -60,6 +73,10 @@ export interface Model {
   id: string;
   path: string;
   gates: Gate[];
+  /** With `each: package`: the snapshot's packages, and the gates as the file has them. */
+  workspace?: { packages: Workspace; written: Gate[] };
+  /** By gate, the line of its `each`, for the errors that only the workspace can show. */
+  eachLines?: Record<string, number>;
   /** How many gates may run at once. */
   jobs?: number;
   classes: PathClass[];

@@ -1,7 +1,8 @@
 import { plural } from "../text.ts";
+import type { PackageGraph } from "../workspaces/package-graph.ts";
 import type { Plan } from "./completion.ts";
 import { isCiDefinition } from "./definitions.ts";
-import { Inputs } from "./inputs.ts";
+import { Inputs, isMember } from "./inputs.ts";
 import { byId, MODEL_PATHS, type Model, type PathClass } from "./model.ts";
 import { listed } from "./wording.ts";
 
@@ -13,10 +14,13 @@ export function planGates(
 ): Plan {
   const changed = [...new Set(change)].sort();
   const { hits, unclassified } = classify(model, changed);
-  const whyFull = change
-    ? escalation(model, changed, hits, unclassified)
-    : "the change is not known";
-  const selected = select(model, hits, whyFull !== undefined, onDemand);
+  const { packages } = Inputs.of(model);
+  const stray = unclassified.filter((path) => packages.holding(path).length === 0);
+  const whyFull = change ? escalation(model, changed, hits, stray) : "the change is not known";
+  const reasons = whyFull
+    ? model.gates.map(({ id }): Reason => [id, "the plan is full"])
+    : [...byPaths(model, hits, unclassified), ...byPackages(model, changed)];
+  const selected = select(model, reasons, onDemand);
   const excluded = model.gates
     .filter(({ id }) => !selected.has(id))
     .map((gate) => [
@@ -25,7 +29,7 @@ export function planGates(
     ]);
   return {
     mode: whyFull ? "full" : "affected",
-    reason: whyFull ?? affected(changed.length, hits.size),
+    reason: whyFull ?? affected(changed, hits.size, packages),
     changed,
     classes: [...hits].map(([{ id }, paths]) => ({ id, paths })),
     unclassified,
@@ -90,12 +94,47 @@ function escalation(
   return unclassified.length > 0 ? `no class covers ${listed(unclassified)}` : undefined;
 }
 
-function affected(paths: number, classes: number): string {
-  if (paths === 0) return "nothing changed";
-  return `${plural(paths, "changed path")} in ${plural(classes, "class", "classes")}`;
+function affected(changed: string[], classes: number, graph: PackageGraph): string {
+  if (changed.length === 0) return "nothing changed";
+  const packages = new Set(changed.flatMap((path) => graph.holding(path))).size;
+  const places = [
+    ...(classes > 0 ? [plural(classes, "class", "classes")] : []),
+    ...(packages > 0 ? [plural(packages, "package")] : []),
+  ];
+  return `${plural(changed.length, "changed path")} in ${places.join(" and ")}`;
 }
 
-function select(model: Model, hits: Hits, full: boolean, onDemand: boolean): Map<string, string> {
+type Reason = [gate: string, why: string];
+
+/** The gates that are not a package's. An unclassified path in a package selects all of those. */
+function byPaths(model: Model, hits: Hits, unclassified: string[]): Reason[] {
+  const ordinary = new Set(model.gates.flatMap((gate) => (gate.package ? [] : gate.id)));
+  const named = [...hits.keys()].flatMap(({ id, gates }) =>
+    gates === "full" ? [] : gates.map((gate): Reason => [gate, `class ${id}`]),
+  );
+  const why = `no class covers ${listed(unclassified)}`;
+  const rest = unclassified.length > 0 ? [...ordinary].map((id): Reason => [id, why]) : [];
+  return [...named.filter(([id]) => ordinary.has(id)), ...rest];
+}
+
+/** A package gate is planned exactly when one of its inputs has changed. */
+function byPackages(model: Model, changed: string[]): Reason[] {
+  if (!model.workspace) return [];
+  const inputs = Inputs.of(model);
+  const causes = inputs.packages.affectedBy(changed);
+  const samples = [...new Map(changed.map((path) => [inputs.membership(path), path]))];
+  return model.gates.flatMap(({ id, package: own }): Reason[] => {
+    if (!own) return [];
+    if (own.dropped) return [[id, "its package has lost the script, or left the workspace"]];
+    const cause = causes.get(own.name);
+    if (cause) return [[id, cause === own.name ? "its package changed" : `it depends on ${cause}`]];
+    const selection = inputs.gates.get(id) ?? "everything";
+    const shared = samples.find(([membership]) => isMember(selection, membership));
+    return shared ? [[id, `it reads ${shared[1]}`]] : [];
+  });
+}
+
+function select(model: Model, reasons: readonly Reason[], onDemand: boolean): Map<string, string> {
   const gates = byId(model.gates);
   const selected = new Map<string, string>();
   function add(id: string, reason: string): void {
@@ -105,12 +144,8 @@ function select(model: Model, hits: Hits, full: boolean, onDemand: boolean): Map
   for (const gate of model.gates) {
     if (gate.always) add(gate.id, "always");
     else if (gate.onDemand) add(gate.id, "asked for on demand");
-    else if (full) add(gate.id, "the plan is full");
   }
-  for (const pathClass of hits.keys()) {
-    if (pathClass.gates === "full") continue;
-    for (const id of pathClass.gates) add(id, `class ${pathClass.id}`);
-  }
+  for (const [id, reason] of reasons) add(id, reason);
   // A map's iterator also visits what is added while it runs, which closes the set.
   for (const id of selected.keys()) {
     for (const implied of gates.get(id)?.implies ?? []) add(implied, `implied by ${id}`);

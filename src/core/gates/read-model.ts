@@ -1,14 +1,17 @@
 import { Cache } from "../cache.ts";
 import { findEntry, readFile } from "../git/files.ts";
 import type { ObjectSource } from "../git/reader.ts";
-import { formatBytes, MAX_BLOB_BYTES } from "../limits.ts";
+import { formatBytes, MAX_BLOB_BYTES, MIB } from "../limits.ts";
 import { type FieldError, Problem } from "../problem.ts";
 import { plural } from "../text.ts";
 import { fieldErrors } from "../validation.ts";
+import { findPackages } from "../workspaces/find-packages.ts";
+import { linkPackages } from "../workspaces/workspace.ts";
 import { parseYaml, type YamlError } from "../yaml.ts";
 import { type Gate, MODEL_PATHS, type Model, NO_MODEL } from "./model.ts";
 import { linkErrors } from "./model-links.ts";
 import { IGNORED_KEYS, type ModelFile, modelSchema, SECONDS_IN } from "./model-schema.ts";
+import { withPackageGates } from "./package-gates.ts";
 
 const MAX_MODEL_ERRORS = 200;
 
@@ -29,6 +32,9 @@ const UNREADABLE = {
 /** Parsing costs more than the rest of a verdict. */
 const parsedModels = new Cache<ParsedModel>(MAX_BLOB_BYTES / 2);
 
+/** Most edits leave every manifest as it was. */
+const expandedModels = new Cache<ParsedModel>(MIB);
+
 /** The model of a snapshot. One that is there but unusable never gives way to the next path. */
 export function readModel(objects: ObjectSource, tree: string): ModelRead {
   const path = MODEL_PATHS.find((candidate) => findEntry(objects, tree, candidate) !== null);
@@ -41,10 +47,34 @@ export function readModel(objects: ObjectSource, tree: string): ModelRead {
   }
 
   const key = `${file.id} ${path}`;
-  return (
+  const parsed =
     parsedModels.get(key) ??
-    parsedModels.set(key, parseModel(file.text, { id: file.id, path }), file.text.length)
+    parsedModels.set(key, parseModel(file.text, { id: file.id, path }), file.text.length);
+  return isPerPackage(parsed) ? expandModel(objects, tree, parsed.model) : parsed;
+}
+
+/** Whether a model's gates cannot be known without the snapshot's manifests. */
+export function isPerPackage(read: ModelRead): read is { status: "ok"; model: Model } {
+  return read.status === "ok" && read.model.gates.some(({ each }) => each);
+}
+
+/** A parsed model, with a gate for each of the snapshot's packages where it has `each: package`. */
+export function expandModel(objects: ObjectSource, tree: string, model: Model): ModelRead {
+  const found = findPackages(objects, tree);
+  if (found.status === "unavailable") return found;
+  if (found.status === "broken") {
+    return broken(found.path, [{ pointer: "", detail: found.detail, line: found.line }]);
+  }
+  const manifests = found.packages.map(
+    ({ folder, manifest, isMember }) => `${manifest.id} ${isMember} ${folder}`,
   );
+  const key = [model.id, model.path, found.sharedId, ...manifests].join("\0");
+  const known = expandedModels.get(key);
+  if (known) return known;
+
+  const expanded = withPackageGates(model, linkPackages(found.packages));
+  if (Array.isArray(expanded)) return broken(model.path, expanded);
+  return expandedModels.set(key, { status: "ok", model: expanded }, 100 * expanded.gates.length);
 }
 
 export function parseModel(text: string, origin: Pick<Model, "id" | "path">): ParsedModel {
@@ -54,7 +84,11 @@ export function parseModel(text: string, origin: Pick<Model, "id" | "path">): Pa
   const result = modelSchema.safeParse(yaml.value);
   const errors = [...fieldErrors(result.error?.issues ?? []), ...linkErrors(yaml.value)];
   if (result.success && errors.length === 0) {
-    return { status: "ok", model: { ...origin, ...toModel(result.data) } };
+    const lines = result.data.gates.flatMap(({ id, each }, at) =>
+      each ? [[id, yaml.lineOf(["gates", `${at}`, "each"])]] : [],
+    );
+    const eachLines = lines.length > 0 ? Object.fromEntries(lines) : undefined;
+    return { status: "ok", model: { ...origin, ...toModel(result.data), eachLines } };
   }
   const located = errors
     .slice(0, MAX_MODEL_ERRORS)
@@ -118,6 +152,7 @@ function toGate(gate: ModelFile["gates"][number], file: ModelFile): Gate {
     id,
     summary,
     runs,
+    each: gate.each,
     cwd: plainFolder(gate.cwd),
     env: sortedVariables(gate.env),
     timeoutSeconds: secondsIn(gate.timeout),

@@ -2,6 +2,7 @@ import { diffTrees } from "../git/files.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { type Definitions, isCiDefinition, readDefinitions } from "./definitions.ts";
 import { byId, type Model } from "./model.ts";
+import { writtenGates } from "./package-gates.ts";
 import { type ModelRead, readModel } from "./read-model.ts";
 import { listed } from "./wording.ts";
 
@@ -53,7 +54,7 @@ function modelChanges(before: ModelRead, after: ModelRead): string[] {
     before.model.path === after.model.path ? [] : [`moves the model to ${after.model.path}`];
   if (before.model.id === after.model.id) return moved;
   const parts = [
-    ...partChanges("gate", before.model.gates, after.model.gates),
+    ...partChanges("gate", writtenGates(before.model), writtenGates(after.model)),
     ...partChanges("class", before.model.classes, after.model.classes),
     ...partChanges("obligation", before.model.obligations, after.model.obligations),
   ];

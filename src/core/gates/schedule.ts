@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Problem } from "../problem.ts";
 import type { JudgedGate } from "./completion.ts";
 import { byId, DEFAULT_TIMEOUT_SECONDS, type Gate, type Model, reachable } from "./model.ts";
+import { expandIds } from "./package-gates.ts";
 import { isPass } from "./run.ts";
 import { listed } from "./wording.ts";
 
@@ -62,7 +63,8 @@ interface Progress {
   ready: Map<string, JudgedGate>;
 }
 
-function scheduleFrom(model: Model, named: readonly string[], progress: Progress): Schedule {
+function scheduleFrom(model: Model, asked: readonly string[], progress: Progress): Schedule {
+  const named = expandIds(model, asked);
   const { planned, passed, ready } = progress;
   for (const id of named) commandOf(model, id);
   const gates = byId(model.gates);

@@ -11,6 +11,7 @@ import {
 } from "./change.ts";
 import type { CheckOutcomes } from "./checks.ts";
 import type { Plan } from "./completion.ts";
+import { withDroppedGates } from "./dropped-gates.ts";
 import { type InputHashes, inputHashes } from "./input-hashes.ts";
 import type { FolderMemo } from "./input-trees.ts";
 import { Inputs, isMember } from "./inputs.ts";
@@ -95,7 +96,10 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
   // With no base, the default branch's rules are the ones to meet; with neither, those of HEAD.
   const baseTree = baseline.base?.tree ?? (tipTree === null ? (headTree ?? tree) : tipTree);
 
-  const read: ModelRead = tree ? readModel(objects, tree) : { status: "unavailable" };
+  const written: ModelRead = tree ? readModel(objects, tree) : { status: "unavailable" };
+  const accepted = landed ? tree : baseTree;
+  const whole = tree ? withDroppedGates(objects, written, { tree, base: accepted }) : undefined;
+  const read = whole ?? written;
   const model = modelOrNone(read);
   const plan = planGates(model, change.paths, request.onDemand);
   const hashes: InputHashes = tree
@@ -118,9 +122,10 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
         : undefined,
     hashes,
     model: read,
-    rules: tree
-      ? compareRules(objects, tree, read, { base: landed ? tree : baseTree, tip: tipTree })
-      : { standing: "unknown", changes: [] },
+    rules:
+      tree && whole
+        ? compareRules(objects, tree, read, { base: accepted, tip: tipTree })
+        : { standing: "unknown", changes: [] },
     base: change.base,
     unknownChange: change.why,
     narrowed: leavesOut(change, own),

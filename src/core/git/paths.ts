@@ -26,3 +26,14 @@ export function repositoryPath(file: string): string | undefined {
     .filter((name) => name !== "" && name !== ".")
     .join("/");
 }
+
+/** A relative path from `folder`, spelled from the root. Nothing if it leads out of the repository. */
+export function resolvePath(folder: string, relative: string): string | undefined {
+  if (relative.startsWith("/")) return undefined;
+  const names: string[] = [];
+  for (const name of `${folder}/${relative}`.split("/")) {
+    if (name !== "..") names.push(...(name === "" || name === "." ? [] : [name]));
+    else if (names.pop() === undefined) return undefined;
+  }
+  return names.join("/");
+}
