@@ -87,6 +87,10 @@ export const runOperations = {
     query: z.object({
       status: runStatusSchema.optional(),
       task: z.string().optional(),
+      graphs: z
+        .enum(["any", "trusted"])
+        .optional()
+        .describe("`trusted`: only built-in graphs, the trusted tip's, and runs that you started"),
       ...pageQuery,
     }),
     output: pageOf(runSummarySchema),

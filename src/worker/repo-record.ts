@@ -17,6 +17,7 @@ import { RecallStore } from "./features/learnings/store/recall.ts";
 import { ReceiptStore } from "./features/receipts/store/receipts.ts";
 import { ResearchStore } from "./features/research/store/research.ts";
 import { ClaimStore } from "./features/runs/store/claims.ts";
+import { RunRedaction } from "./features/runs/store/redaction.ts";
 import { RunStore } from "./features/runs/store/runs.ts";
 import { TurnStore } from "./features/runs/store/turns.ts";
 import { ObligationRunStore } from "./features/tasks/store/obligation-runs.ts";
@@ -72,6 +73,7 @@ export const STORES: readonly StoreClass[] = [
   RunStore,
   ClaimStore,
   TurnStore,
+  RunRedaction,
 
   ReceiptStore,
   BackupStore,

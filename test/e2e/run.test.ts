@@ -143,6 +143,28 @@ it("works every waiting run, and then exits", async () => {
   expect(worked.map(({ run }: { run: string }) => run).sort()).toEqual(ids.sort());
 });
 
+it("works another token's own graph only when told to", async () => {
+  const { agent: worker, maintainer } = await createTeam();
+  await maintainer.cli(checkout, ["push"]);
+  const stranger = await maintainer.invite("agent", "stranger");
+  const written = await start(stranger, graphs.one);
+  const named = await start(stranger, "one", { commit: checkout.git("rev-parse", "HEAD") });
+  async function worked(...flags) {
+    const { json } = await worker.cli(checkout, ["work", "--exec", "echo ok", "--json", ...flags]);
+    return json().worked.map(({ run }) => run);
+  }
+  expect(await worked()).toEqual([named]);
+  expect(await worked("--any-graph")).toEqual([written]);
+});
+
+it("work --run exits 1 when its run fails", async () => {
+  const id = await start(member, graphs.one);
+  expect(await cli("work", "--run", id, "--exec", "exit 7")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("The run ended failed"),
+  });
+});
+
 it("checks and draws a graph offline", async () => {
   const graph = (args: string[], source?: object) =>
     runCli(["graph", ...args], { cwd: checkout.root, input: JSON.stringify(source) });

@@ -6,7 +6,7 @@ import {
   type OpenSlot,
   openSlots,
 } from "../../src/core/graphs/engine/engine.ts";
-import type { Outcome, Run } from "../../src/core/graphs/engine/run.ts";
+import type { AttemptOutcome, Run } from "../../src/core/graphs/engine/run.ts";
 import { nodeOf } from "../../src/core/graphs/format/graph.ts";
 import { resolveLimits } from "../../src/core/graphs/limits.ts";
 import { NO_USAGE, type Usage } from "../../src/core/graphs/usage.ts";
@@ -32,7 +32,7 @@ export function set(...assign: object[]) {
   return { type: "set", assign };
 }
 
-export type Scripted = string | (Outcome & { usage?: Partial<Usage>; ms?: number });
+export type Scripted = string | (AttemptOutcome & { usage?: Partial<Usage>; ms?: number });
 /** `assignment` is there for agent nodes. */
 export type Script = (slot: OpenSlot, assignment: Assignment, run: Run) => Scripted;
 

@@ -1,5 +1,5 @@
 import type { Client } from "../../client/client.ts";
-import type { RunDocument } from "../../core/graphs/document.ts";
+import { hasSucceeded, type RunDocument } from "../../core/graphs/document.ts";
 import { exitUnless } from "../exit.ts";
 import { progress, show, warn } from "../output.ts";
 import type { Session } from "../session.ts";
@@ -34,7 +34,7 @@ export async function attend(session: Session, id: string, options: AttendOption
     run = await readRun(client, id);
   }
   show(options, run, renderRun);
-  exitUnless(run.status === "completed" && (run.verdict ?? "approved") === "approved");
+  exitUnless(hasSucceeded(run));
 }
 
 /** Shows progress on stderr until the run stops running. */

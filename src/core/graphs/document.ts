@@ -51,6 +51,11 @@ export const runSummarySchema = z.object({
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 
+/** Whether a run completed and, if its result has a status, was approved. */
+export function hasSucceeded({ status, verdict }: RunSummary): boolean {
+  return status === "completed" && (verdict ?? "approved") === "approved";
+}
+
 const openAttemptSchema = z.object({
   id: z.string(),
   nodeId: z.string(),

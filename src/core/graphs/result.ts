@@ -27,6 +27,21 @@ export function resultStatus(result: unknown): string | undefined {
   return cutText(asText(status), MAX_STATUS_BYTES);
 }
 
+/** How many of the reviewer's findings it calls blocking. Read from the state, as its score is. */
+export function blockingFindings(state: State): number {
+  return countBlocking(
+    valueAt(state, "result.review.findings") ?? valueAt(state, "review.findings"),
+  );
+}
+
+export function countBlocking(findings: unknown): number {
+  if (!Array.isArray(findings)) return 0;
+  const blocks = (finding: unknown): boolean =>
+    valueAt(finding, "blocking") === true ||
+    String(valueAt(finding, "severity")).toLowerCase() === "blocking";
+  return findings.filter(blocks).length;
+}
+
 /**
  * The reviewer's score, or null for one that is no number. It is read from the state, since a
  * result can leave out a poor one.

@@ -1,4 +1,5 @@
 import { type CheckOutcome, START_REVIEW } from "../check.ts";
+import { plural } from "../text.ts";
 import { hasEnded, type RunSummary } from "./document.ts";
 
 /** A run of a graph that has a reviewer. */
@@ -6,6 +7,8 @@ export interface ReviewRun extends RunSummary {
   /** The passing score that the run was given, and the score that its reviewer gave. */
   threshold?: number;
   score?: number | null;
+  /** How many findings the reviewer called blocking. */
+  blocking?: number;
 }
 
 /**
@@ -45,16 +48,16 @@ function objection(run: ReviewRun, threshold: number): string | undefined {
 }
 
 function outcomeOf(run: ReviewRun, threshold: number): CheckOutcome {
-  const { id, title, verdict, score, trust } = run;
+  const { id, title, verdict, score, blocking = 0, trust } = run;
   // A graph may have a threshold of its own, or take 85 for a pass. Neither is the repository's.
-  const scoreHolds = score === undefined || (score !== null && score >= threshold && score <= 1);
-  const isApproved = verdict === "approved" && scoreHolds;
-  const scored =
-    score === undefined ? "" : `, scoring ${score ?? "no number"} where ${threshold} to 1 passes`;
+  const scoreHolds = typeof score === "number" && score >= threshold && score <= 1;
+  const isApproved = verdict === "approved" && scoreHolds && blocking === 0;
+  const scored = `, scoring ${score ?? "no number"} where ${threshold} to 1 passes`;
+  const blocked = blocking > 0 ? `, with ${plural(blocking, "blocking finding")}` : "";
   return {
     status: isApproved ? "pass" : "fail",
     trust,
-    reason: `Review run ${id} of ${JSON.stringify(title)} ended ${verdict ?? "with no verdict"}${scored}.`,
+    reason: `Review run ${id} of ${JSON.stringify(title)} ended ${verdict ?? "with no verdict"}${scored}${blocked}.`,
     remediation: isApproved && trust === "ci" ? `proofhouse run show ${id}` : START_REVIEW,
   };
 }

@@ -15,7 +15,7 @@ import { NO_USAGE, overspend } from "../usage.ts";
 import { cutText, jsonBytes } from "../values.ts";
 import { promptFailure, promptFor, render } from "./assignment.ts";
 import { readReply } from "./reply.ts";
-import type { Attempt, HistoryEntry, Outcome, Run, Slot } from "./run.ts";
+import type { Attempt, AttemptOutcome, HistoryEntry, Run, Slot } from "./run.ts";
 import { capture } from "./transcript.ts";
 import type { Write } from "./writes.ts";
 
@@ -47,7 +47,7 @@ export function beginAttempt(run: Run, slot: Slot, now: number): RunError | unde
 }
 
 /** Closes a slot's open attempt with what its executor reported. */
-export function endAttempt(run: Run, slot: Slot, outcome: Outcome, now: number): void {
+export function endAttempt(run: Run, slot: Slot, outcome: AttemptOutcome, now: number): void {
   const { nodeId } = slot;
   const node = nodeOf(run.graph, nodeId);
   const overspent = overspend((slot.open as Attempt).usage, node.limits, "node");
@@ -77,7 +77,11 @@ function assign(run: Run, nodeId: string, node: SetNode): Result {
   return { output, writes };
 }
 
-function takeReply(run: Run, slot: Slot, outcome: Extract<Outcome, { reply: string }>): Result {
+function takeReply(
+  run: Run,
+  slot: Slot,
+  outcome: Extract<AttemptOutcome, { reply: string }>,
+): Result {
   const { nodeId } = slot;
   const { reply, toolResults = [] } = outcome;
   const node = nodeOf(run.graph, nodeId) as AgentNode;

@@ -13,7 +13,7 @@ export interface ToolResult {
 }
 
 /** How an attempt ended: an agent's reply, any other node's value, or a failure. */
-export type Outcome =
+export type AttemptOutcome =
   | { reply: string; toolResults?: ToolResult[] }
   | { value: unknown }
   | { failure: Failure };
@@ -24,7 +24,7 @@ export interface Report {
   from: number;
   to: number;
   usage: Usage;
-  outcome?: Outcome;
+  outcome?: AttemptOutcome;
 }
 
 /** One try at a node, open until its outcome is reported. */

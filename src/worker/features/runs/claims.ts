@@ -3,15 +3,14 @@ import type { Actor } from "../../../core/actor.ts";
 import { type RunSummary, runSummarySchema } from "../../../core/graphs/document.ts";
 import { assignmentFor } from "../../../core/graphs/engine/assignment.ts";
 import { openSlots } from "../../../core/graphs/engine/engine.ts";
-import type { Outcome } from "../../../core/graphs/engine/run.ts";
+import type { AttemptOutcome } from "../../../core/graphs/engine/run.ts";
 import { answerError, interruptOf } from "../../../core/graphs/offer.ts";
 import type { Usage } from "../../../core/graphs/usage.ts";
 import { Problem } from "../../../core/problem.ts";
+import { type Content, isAttached } from "../../platform/record/attachments.ts";
 import type { RunData } from "./data.ts";
-import { ClaimStore, type Lease, NOTHING_READY } from "./store/claims.ts";
-import type { Stored } from "./store/row.ts";
+import { ClaimStore, type Filing, type Lease, NOTHING_READY } from "./store/claims.ts";
 import { RunStore } from "./store/runs.ts";
-import { takeTurnEarly } from "./turns.ts";
 
 export async function claimNode(
   data: RunData,
@@ -57,13 +56,12 @@ export async function answerClaim(
 ): Promise<{ status: "accepted" | "duplicate" }> {
   const message = typeof error === "string" ? error : error.message;
   const failure = { code: "AGENT_FAILED", message, retryable: true };
-  const isFirst = await offerOutcome(
+  const { status } = await offerOutcome(
     data,
     output === undefined ? { failure } : { reply: output },
-    (stored) => data.repo.write(ClaimStore).settle(actor, data.id, lease, stored, usage),
+    (content) => data.repo.write(ClaimStore).settle(actor, data.id, lease, content, usage),
   );
-  await takeTurnEarly(data);
-  return { status: isFirst ? "accepted" : "duplicate" };
+  return { status };
 }
 
 export async function answerInterrupt(
@@ -84,24 +82,24 @@ export async function answerInterrupt(
     );
   }
   const checked = interrupt?.id === id ? id : undefined;
-  await offerOutcome(data, { value }, (stored) =>
-    data.repo.write(ClaimStore).answer(actor, data.id, checked, stored),
+  await offerOutcome(data, { value }, (content) =>
+    data.repo.write(ClaimStore).answer(actor, data.id, checked, content),
   );
   return runSummarySchema.parse(await data.repo.read(RunStore).get(data.id));
 }
 
-/** Stores an outcome for `file` to put on the record, and removes it if the record declines it. */
+/** Stages an outcome for `file` to put on the record, and removes it if the record declines it. */
 async function offerOutcome(
   data: RunData,
-  outcome: Outcome,
-  file: (stored: Stored) => Promise<string>,
-): Promise<boolean> {
-  const stored = await data.storeOutcome(outcome);
-  const standing = await file(stored).catch(async (error: unknown) => {
+  outcome: AttemptOutcome,
+  file: (content: Content) => Promise<Filing>,
+): Promise<Filing> {
+  const content = await data.stageOutcome(outcome);
+  const filing = await file(content).catch(async (error: unknown) => {
     // After any other error, the record may well have taken it.
-    if (error instanceof Problem && error.document.status < 500) await data.discard(stored);
+    if (error instanceof Problem && error.document.status < 500) await data.discard(content);
     throw error;
   });
-  if (standing !== stored.name) await data.discard(stored);
-  return standing === stored.name;
+  if (!isAttached(content, filing.kept)) await data.discard(content);
+  return filing;
 }

@@ -1,26 +1,21 @@
-import { randomHex } from "../../../core/digest.ts";
-import type { Outcome, Run } from "../../../core/graphs/engine/run.ts";
+import { fromCheckpoint, toCheckpoint } from "../../../core/graphs/engine/checkpoint.ts";
+import type { AttemptOutcome, Run } from "../../../core/graphs/engine/run.ts";
 import { KIB } from "../../../core/limits.ts";
 import { Problem } from "../../../core/problem.ts";
-import { byteLength } from "../../../core/text.ts";
+import { discardContent, loadContent, stageContent } from "../../platform/attachments.ts";
 import type { RepoIdentity } from "../../platform/durable-objects.ts";
 import type { Env } from "../../platform/env.ts";
+import type { Content } from "../../platform/record/attachments.ts";
 import { openRepo, type Repo } from "../../platform/repo.ts";
-import type { RunAtCheckpoint, RunRow, Stored } from "./store/row.ts";
+import type { RunAtCheckpoint, RunRow } from "./store/row.ts";
 import { RunStore } from "./store/runs.ts";
 
 const RUN_ID = /^run_[0-9a-f]{1,64}$/;
 
-/**
- * The most that the record takes along with an event, which spares a write to R2 and a read. It has
- * 10 GB for all time, so it takes less of what stays than of what the next turn replaces.
- */
-export const RECORD_TAKES_BYTES = { lasting: 8 * KIB, passing: 64 * KIB };
+/** The record has 10 GB for all time, so it takes less of what stays than of what a turn replaces. */
+const RECORD_TAKES_BYTES = { lasting: 8 * KIB, passing: 64 * KIB };
 
-/**
- * A run's values. Large ones are in R2 under `<repository id>/<run id>/`, each written once under a
- * new name that counts only when the record has taken it, so no retry or race can change one.
- */
+/** A run's checkpoints, outcomes and transcripts. Those in R2 are in a folder named by its id. */
 export class RunData {
   readonly env: Env;
   readonly repo: Repo;
@@ -38,32 +33,39 @@ export class RunData {
     return new RunData(env, openRepo(env, repo, { lacksObjects: true }), id);
   }
 
-  storeCheckpoint(run: Run): Promise<Stored> {
+  stageCheckpoint(run: Run): Promise<Content> {
     const { passing, lasting } = RECORD_TAKES_BYTES;
-    return this.#store("checkpoints", run, run.status === "running" ? passing : lasting);
+    const maxRecordBytes = run.status === "running" ? passing : lasting;
+    return this.#stage("checkpoints", toCheckpoint(run), maxRecordBytes);
   }
 
-  storeOutcome(outcome: Outcome): Promise<Stored> {
-    return this.#store("outputs", outcome, RECORD_TAKES_BYTES.lasting);
+  stageOutcome(outcome: AttemptOutcome): Promise<Content> {
+    return this.#stage("outputs", JSON.stringify(outcome), RECORD_TAKES_BYTES.lasting);
   }
 
-  outcome(stored: Stored): Promise<Outcome> {
-    return this.#load(stored);
+  /** For a staged value that the record did not take. */
+  discard(content: Content): Promise<void> {
+    return discardContent(this.env, this.repo, content);
+  }
+
+  async outcome(content: Content): Promise<AttemptOutcome> {
+    return JSON.parse(await this.#load(content));
   }
 
   /** An attempt's whole reply, if it gave one. */
   async reply(attemptId: string): Promise<string | undefined> {
-    const stored = await this.repo.read(RunStore).storedOutcome(this.id, attemptId);
-    const outcome = stored && (await this.outcome(stored));
+    const content = await this.repo.read(RunStore).outcomeOf(this.id, attemptId);
+    const outcome = content && (await this.outcome(content));
     return outcome && "reply" in outcome ? outcome.reply : undefined;
   }
 
   /** The record's row and the checkpoint that it names. */
   async current(known?: RunAtCheckpoint): Promise<{ row: RunRow; run: Run }> {
-    const { row, checkpoint } = known ?? (await this.repo.read(RunStore).standing(this.id));
-    return { row, run: await this.#load<Run>(checkpoint) };
+    const { row, checkpoint } = known ?? (await this.repo.read(RunStore).atCheckpoint(this.id));
+    return { row, run: fromCheckpoint(await this.#load(checkpoint)) };
   }
 
+  /** Working state that no event names, such as a transcript. A repeated step finds it by name. */
   async get<T>(name: string): Promise<T | undefined> {
     return (await this.env.RUN_DATA.get(this.#key(name)))?.json<T>();
   }
@@ -72,23 +74,15 @@ export class RunData {
     await this.env.RUN_DATA.put(this.#key(name), JSON.stringify(value));
   }
 
-  /** For a value that the record did not take. */
-  async discard({ name, text }: Stored): Promise<void> {
-    if (text === undefined) await this.env.RUN_DATA.delete(this.#key(name));
+  #stage(folder: string, text: string, maxRecordBytes: number): Promise<Content> {
+    const placement = { folder: `${this.id}/${folder}`, maxRecordBytes };
+    return stageContent(this.env, this.repo, text, placement);
   }
 
-  async #store(folder: string, value: unknown, recordTakes: number): Promise<Stored> {
-    const name = `${folder}/${randomHex(8)}`;
-    const text = JSON.stringify(value);
-    if (byteLength(text) <= recordTakes) return { name, text };
-    await this.env.RUN_DATA.put(this.#key(name), text);
-    return { name };
-  }
-
-  async #load<T>({ name, text }: Stored): Promise<T> {
-    const value = text === undefined ? await this.get<T>(name) : JSON.parse(text);
-    if (value === undefined) throw new Error(`The run's ${name} is missing from R2.`);
-    return value;
+  async #load(content: Content): Promise<string> {
+    const text = await loadContent(this.env, this.repo, content);
+    if (text === undefined) throw new Error(`R2 lacks ${JSON.stringify(content)}.`);
+    return text;
   }
 
   #key(name: string): string {

@@ -14,7 +14,8 @@ export const runHandlers: Handlers<typeof runOperations> = {
 
   startRun: ({ env, repo, actor, body }) => startRun(env, repo, actor, body),
 
-  listRuns: ({ repo, query }) => repo.read(RunStore).list(query),
+  listRuns: ({ repo, actor, query: { graphs, ...query } }) =>
+    repo.read(RunStore).list({ ...query, vouchedTo: graphs === "trusted" ? actor.id : undefined }),
 
   getRun: ({ env, repo, params }) => runDocument(new RunData(env, repo, params.id)),
 

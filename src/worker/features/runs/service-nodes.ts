@@ -3,9 +3,10 @@ import { parseSchema } from "../../../core/artefacts/parse-schema.ts";
 import { EMPTY_TREE } from "../../../core/git/object.ts";
 import { citationsIn } from "../../../core/graphs/citations.ts";
 import { render } from "../../../core/graphs/engine/assignment.ts";
-import type { Outcome, Run } from "../../../core/graphs/engine/run.ts";
+import type { AttemptOutcome, Run } from "../../../core/graphs/engine/run.ts";
 import type { BriefNode, VerifyNode } from "../../../core/graphs/format/node.ts";
 import { valueAt } from "../../../core/graphs/paths.ts";
+import { countBlocking } from "../../../core/graphs/result.ts";
 import { asText } from "../../../core/graphs/values.ts";
 import { briefRequestSchema } from "../../../core/learnings/brief.ts";
 import { MAX_QUERY_CHARS } from "../../../core/learnings/limits.ts";
@@ -36,7 +37,7 @@ export async function runServiceNode(
   row: RunRow,
   run: Run,
   node: VerifyNode | BriefNode,
-): Promise<Outcome> {
+): Promise<AttemptOutcome> {
   try {
     if (node.type === "brief") return { value: await brief(data.repo, row, run, node) };
     const value = node.from === undefined ? undefined : valueAt(run.state, node.from);
@@ -107,5 +108,5 @@ async function screen(repo: Repo, value: unknown): Promise<Verdict> {
     .screen(validate(findingsSchema, value, "The list of findings"));
   const standing = findings.flatMap(({ rejected_by, ...finding }) => (rejected_by ? [] : finding));
   const feedback = standing.map((finding) => `- ${JSON.stringify(finding)}`).join("\n");
-  return { ok: standing.length === 0, feedback, findings };
+  return { ok: standing.length === 0, feedback, findings, blocking: countBlocking(standing) };
 }

@@ -60,7 +60,7 @@ export async function startRun(
   if (tooLarge) throw Problem.tooLarge("input-too-large", tooLarge.message);
 
   const data = new RunData(env, repo, id);
-  const checkpoint = await data.storeCheckpoint(run);
+  const checkpoint = await data.stageCheckpoint(run);
   const row = {
     id,
     origin,

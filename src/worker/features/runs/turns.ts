@@ -2,10 +2,14 @@ import { advance, openSlots, resume } from "../../../core/graphs/engine/engine.t
 import type { Report, Run } from "../../../core/graphs/engine/run.ts";
 import { nodeOf } from "../../../core/graphs/format/graph.ts";
 import { offersOf } from "../../../core/graphs/offer.ts";
-import { resultOf, resultStatus, reviewScore } from "../../../core/graphs/result.ts";
+import {
+  blockingFindings,
+  resultOf,
+  resultStatus,
+  reviewScore,
+} from "../../../core/graphs/result.ts";
 import { NO_USAGE } from "../../../core/graphs/usage.ts";
-import { logError } from "../../platform/log.ts";
-import { RunData } from "./data.ts";
+import type { RunData } from "./data.ts";
 import { runServiceNode } from "./service-nodes.ts";
 import type { RunRow } from "./store/row.ts";
 import type { ReadReport } from "./store/tables.ts";
@@ -18,26 +22,8 @@ export async function takeTurn(data: RunData, driver: Driver, eventType: string)
   const work = await turns.begin(driver.id);
   const turn = work && (await advanceRun(data, work));
   const { isRecorded, ...next } = await turns.finish(driver, eventType, turn);
-  if (turn && !isRecorded) await data.discard(turn.to);
+  if (turn && !isRecorded) await data.discard(turn.checkpoint);
   return next;
-}
-
-/**
- * The same turn, taken by the request that made it due, which costs less than waking the Workflow.
- * The answer is on the record already: if this fails, the watchdog has the Workflow take the turn.
- */
-export async function takeTurnEarly({ env, repo: identity, id }: RunData): Promise<void> {
-  const data = RunData.unattended(env, identity, id);
-  const turns = data.repo.update(TurnStore);
-  try {
-    const work = await turns.begin(id);
-    if (!work) return;
-    const turn = await advanceRun(data, work);
-    const { isRecorded } = await turns.finishEarly({ id, generation: work.row.generation }, turn);
-    if (!isRecorded) await data.discard(turn.to);
-  } catch (error) {
-    logError(env, { repo: identity.slug, run: id }, error);
-  }
 }
 
 async function advanceRun(data: RunData, work: TurnWork): Promise<Turn> {
@@ -52,17 +38,17 @@ async function advanceRun(data: RunData, work: TurnWork): Promise<Turn> {
   } while (reports.length > 0);
 
   return {
-    from: row.checkpoint,
-    to: await data.storeCheckpoint(run),
-    advance: { id: row.id, taken: filed.at(-1)?.seq ?? row.taken, ...changes(before, run) },
+    fromSeq: row.checkpointSeq,
+    checkpoint: await data.stageCheckpoint(run),
+    advance: { id: row.id, takenSeq: filed.at(-1)?.seq ?? row.takenSeq, ...changes(before, run) },
   };
 }
 
 async function load(
   data: RunData,
-  { attemptId, from, to, usage, stored, failure }: ReadReport,
+  { attemptId, from, to, usage, content, failure }: ReadReport,
 ): Promise<Report> {
-  const outcome = stored ? await data.outcome(stored) : failure && { failure };
+  const outcome = content ? await data.outcome(content) : failure && { failure };
   return { attemptId, from, to, usage, outcome };
 }
 
@@ -79,7 +65,7 @@ async function runServiceNodes(data: RunData, row: RunRow, run: Run): Promise<Re
   return reports;
 }
 
-function changes(before: Run, run: Run): Omit<Turn["advance"], "id" | "taken"> {
+function changes(before: Run, run: Run): Omit<Turn["advance"], "id" | "takenSeq"> {
   const known = new Set(openSlots(before).map(({ open }) => open.id));
   const result = run.status === "completed" ? resultOf(run.graph, run.state) : undefined;
   return {
@@ -88,6 +74,7 @@ function changes(before: Run, run: Run): Omit<Turn["advance"], "id" | "taken"> {
     nodeRuns: run.nodeRuns,
     verdict: resultStatus(result) ?? null,
     score: result && reviewScore(run.state),
+    blocking: result && blockingFindings(run.state),
     offered: offersOf(run).filter(({ id }) => !known.has(id)),
     ended: run.history
       .slice(before.history.length)

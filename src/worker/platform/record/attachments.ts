@@ -13,6 +13,11 @@ export type Attachment = readonly number[] | string;
 /** An attachment on its way in or out of the record: the text itself, or its key in R2. */
 export type Content = { text: string } | { key: string };
 
+/** Whether a text that was staged in R2 is this attachment's. One that is not can be discarded. */
+export function isAttached(content: Content, attachment: Attachment): boolean {
+  return "key" in content && content.key === attachment;
+}
+
 interface AttachmentEvents {
   "attachment.part": null;
   /** The same, in logs of format 1. */

@@ -11,6 +11,7 @@ import restore from "../../../../migrations/record/0010_restore.sql";
 import jobs from "../../../../migrations/record/0011_jobs.sql";
 import verdicts from "../../../../migrations/record/0012_verdicts.sql";
 import tests from "../../../../migrations/record/0013_tests.sql";
+import runAttachments from "../../../../migrations/record/0014_run_attachments.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -26,4 +27,5 @@ export const RECORD_MIGRATIONS = [
   jobs,
   verdicts,
   tests,
+  runAttachments,
 ];

@@ -83,7 +83,7 @@ test("old output, transcripts and stray checkpoints go, and the log's head stays
     const keys = [...going, ...staying].map((key) => `${repo.id}/${key}`);
     for (const key of keys) await env.RUN_DATA.put(key, "{}");
     const insert = "INSERT INTO runs (id, seq, status, ended_at, document) VALUES (?, ?, ?, ?, ?)";
-    const document = JSON.stringify({ checkpoint: "checkpoints/last" });
+    const document = JSON.stringify({ checkpoint: "ended/checkpoints/last" });
     db.run(insert, "ended", 1, "completed", ran.at, document);
     db.run(insert, "open", 2, "running", null, document);
     const head = log.head();

@@ -9,6 +9,7 @@ import { inRecord } from "../../../support/record.ts";
 // These tests take the Workflow's turns themselves.
 vi.spyOn(Workflows.prototype, "start").mockResolvedValue();
 const wake = vi.spyOn(Workflows.prototype, "wake").mockResolvedValue();
+const hasDied = vi.spyOn(Workflows.prototype, "hasDied").mockResolvedValue(false);
 
 const agent: Actor = { id: "tok_1", name: "agent", role: "agent" };
 const id = "run_1";
@@ -19,7 +20,7 @@ function startWithOffer({ stores }: RecordContext, readyAt = Date.now()): void {
   stores.runs.start(
     agent,
     { ...run, ...places, limits: DEFAULT_LIMITS, hasReviewer: true },
-    { name: "c0", text: "first" },
+    { text: "first" },
   );
   const offer = {
     id: "1-1-1",
@@ -34,7 +35,7 @@ function startWithOffer({ stores }: RecordContext, readyAt = Date.now()): void {
   };
   const advance = {
     id,
-    taken: 0,
+    takenSeq: 0,
     status: "running" as const,
     step: 1,
     nodeRuns: 1,
@@ -43,8 +44,8 @@ function startWithOffer({ stores }: RecordContext, readyAt = Date.now()): void {
     offered: [offer],
   };
   stores.turns.finish({ id, generation: 1 }, "wake-1", {
-    from: "c0",
-    to: { name: "c1", text: "second" },
+    fromSeq: stores.runs.get(id).checkpointSeq,
+    checkpoint: { text: "second" },
     advance,
   });
 }
@@ -70,10 +71,10 @@ it("keeps only the latest checkpoint, and only the first of two turns from the s
     startWithOffer(record);
     const { runs, turns } = record.stores;
     const advance = { ...runs.get(id), status: "completed" as const, ended: [], offered: [] };
-    const late = { from: "c0", to: { name: "c2", text: "rival" }, advance };
-    expect(turns.finishEarly({ id, generation: 1 }, late)).toEqual({ isRecorded: false });
-    expect(runs.standing(id).checkpoint).toEqual({ name: "c1", text: "second" });
-    expect([...record.log.after(0)].map(({ erasable }) => erasable)).toEqual([null, "second"]);
+    const late = { fromSeq: 2, checkpoint: { text: "rival" }, advance };
+    expect(turns.finish({ id, generation: 1 }, "wake-2", late).isRecorded).toBe(false);
+    expect(runs.atCheckpoint(id).checkpoint).toEqual({ text: "second" });
+    expect([...record.log.after(0)].flatMap(({ erasable }) => erasable ?? [])).toEqual(["second"]);
   }));
 
 it("deletes a replaced checkpoint from R2, but only hours later", () =>
@@ -83,8 +84,11 @@ it("deletes a replaced checkpoint from R2, but only hours later", () =>
     await env.RUN_DATA.put(key, "{}");
     startWithOffer(record);
     const advance = { ...stores.runs.get(id), status: "running" as const, ended: [], offered: [] };
-    stores.turns.finishEarly({ id, generation: 1 }, { from: "c1", to: { name: "c2" }, advance });
-    stores.turns.finishEarly({ id, generation: 1 }, { from: "c2", to: { name: "c3" }, advance });
+    for (const name of ["c2", "c3"]) {
+      const fromSeq = stores.runs.get(id).checkpointSeq;
+      const turn = { fromSeq, checkpoint: { key: `${id}/${name}` }, advance };
+      stores.turns.finish({ id, generation: 1 }, "wake-2", turn);
+    }
     async function isThereAfter(hours: number) {
       const later = Date.now() + hours * 3_600_000;
       using _ = vi.spyOn(Date, "now").mockReturnValue(later);
@@ -94,18 +98,39 @@ it("deletes a replaced checkpoint from R2, but only hours later", () =>
     expect([await isThereAfter(5), await isThereAfter(7)]).toEqual([true, false]);
   }));
 
-it("wakes the Workflow for an answer whose request died before it took the turn", () =>
-  inRecord(async (record) => {
-    const { claims } = record.stores;
-    startWithOffer(record, 0);
-    wake.mockClear();
-    claims.settle(agent, id, claims.take(agent, id, false).lease, { name: "o" }, NO_USAGE);
-    await scheduler.wait(0);
-    expect(wake).not.toHaveBeenCalled();
+function answered(record) {
+  const { claims } = record.stores;
+  startWithOffer(record, 0);
+  claims.settle(agent, id, claims.take(agent, id, false).lease, { text: "{}" }, NO_USAGE);
+}
 
-    using _ = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 5_000);
-    await record.timers.fire((error) => expect.fail(String(error)));
+async function watchdogAfter(record, ms) {
+  using _ = vi.spyOn(Date, "now").mockReturnValue(Date.now() + ms);
+  await record.timers.fire((error) => expect.fail(String(error)));
+  return record.stores.runs.get(id);
+}
+
+it("wakes the Workflow for an answer, and again while the turn is not taken", () =>
+  inRecord(async (record) => {
+    wake.mockClear();
+    answered(record);
+    await scheduler.wait(0);
     expect(wake).toHaveBeenCalledOnce();
+    await watchdogAfter(record, 5_000);
+    expect(wake).toHaveBeenCalledTimes(2);
+  }));
+
+it("fails a run whose Workflows keep dying, so that it can be resumed", () =>
+  inRecord(async (record) => {
+    answered(record);
+    for (const deaths of [1, 2, 3]) {
+      hasDied.mockResolvedValueOnce(true);
+      const run = await watchdogAfter(record, deaths * 10_000);
+      expect(run).toMatchObject({ status: "running", generation: deaths + 1 });
+    }
+    hasDied.mockResolvedValueOnce(true);
+    expect((await watchdogAfter(record, 40_000)).stoppedBy.code).toBe("INTERNAL");
+    expect(record.stores.runs.resume(agent, id, {}).status).toBe("running");
   }));
 
 it("rebuilds its tables from the log", async () => {
@@ -120,7 +145,7 @@ it("rebuilds its tables from the log", async () => {
       agent,
       id,
       claims.take(agent, id, false).lease,
-      { name: "o", text: "{}" },
+      { text: "{}" },
       {
         ...NO_USAGE,
         costUsd: 1,

@@ -39,14 +39,16 @@ describe("a graph from the trusted tip", () => {
     await member.uploadAll(own);
     const task_id = (await member.client.startTask({ body: { task: "Add a code", head } })).id;
     await member.http(`POST R/tasks/${task_id}/snapshots`, { tree: own.tree(), head });
-    async function gateAfter(task: string, score: unknown) {
+    async function gateAfter(task: string, score: unknown, findings = []) {
       const id = await start(member, "ours", { task_id, commit: head, input: { task } });
-      await work(member, id, () => JSON.stringify({ score }));
+      await work(member, id, () => JSON.stringify({ score, findings }));
       return (await member.http(`POST R/completion?task=${task_id}`, {})).body.gates[0].status;
     }
     expect(await gateAfter("Title", 0.9)).toBe("pass");
     expect(await gateAfter("Title", 0.5)).toBe("fail");
     expect(await gateAfter("Title", "0.1")).toBe("fail");
+    expect(await gateAfter("Title", undefined)).toBe("fail");
+    expect(await gateAfter("Title", 0.9, [{ severity: "Blocking" }])).toBe("fail");
     expect(await gateAfter("Bare", 0.9)).toBe("fail");
   });
 });

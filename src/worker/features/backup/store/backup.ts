@@ -4,6 +4,7 @@ import { Problem } from "../../../../core/problem.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { takeBounded } from "../../../platform/storage/page.ts";
 import { CreditStore } from "../../ci/store/credits.ts";
+import { LedgerStore } from "../../learnings/store/ledger.ts";
 import { RunStore } from "../../runs/store/runs.ts";
 
 /** The event log as a whole: out to a backup or an audit, and back in. */
@@ -61,6 +62,7 @@ export class BackupStore {
     if (!db.run("DELETE FROM restoring")) return;
     store(CreditStore).replay();
     store(RunStore).resumeAfterRestore();
+    store(LedgerStore).redactRunsAfterRestore();
   }
 
   /** Half a log could show a pass without the failure that followed it. */

@@ -72,7 +72,7 @@ export class Collector {
     for (const { id, checkpoint } of runs) {
       // The run may be resumed meanwhile, and write more.
       const keeps = ({ key, uploaded }: R2Object): boolean =>
-        uploaded >= began || key.endsWith(checkpoint);
+        uploaded >= began || key === `${repo.id}/${checkpoint}`;
       for (const folder of ["transcripts", "checkpoints"]) {
         await deleteUnder(env.RUN_DATA, `${repo.id}/${id}/${folder}/`, keeps);
       }

@@ -13,6 +13,7 @@ import type {
 } from "../../../../core/learnings/learning.ts";
 import { type Offer, offeredFields } from "../../../../core/learnings/offer.ts";
 import type { Origin } from "../../../../core/learnings/origin.ts";
+import { tracesOf } from "../../../../core/learnings/redaction.ts";
 import { newRow, type Row } from "../../../../core/learnings/row.ts";
 import {
   type Change,
@@ -20,9 +21,9 @@ import {
   isLive,
   statusWhenLive,
 } from "../../../../core/learnings/transitions.ts";
-import { Compactor } from "../../../platform/record/compactor.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
+import { RunRedaction } from "../../runs/store/redaction.ts";
 import type { LearningEvents } from "./projection.ts";
 import { learningProjection } from "./projection.ts";
 import { LearningRows, type Text, witnessOf } from "./rows.ts";
@@ -50,14 +51,13 @@ export class LedgerStore {
   readonly #journal: Journal<LearningEvents>;
   readonly #rows: LearningRows;
   readonly #slug: string;
+  readonly #runRedaction: RunRedaction;
 
   constructor(context: RecordContext) {
     this.#journal = context.log.journal(learningProjection(context));
     this.#rows = context.store(LearningRows);
     this.#slug = context.repo.slug;
-    context.log.listen<LearningEvents>({
-      "learning.redacted": () => context.store(Compactor).schedule(),
-    });
+    this.#runRedaction = context.store(RunRedaction);
   }
 
   add(actor: Actor, { citations, supersedes, origin, ...fields }: VerifiedLearning): Addition {
@@ -137,10 +137,18 @@ export class LedgerStore {
     return isMaintainer(actor) || latest.id === old?.id;
   }
 
+  /** A backup of format 1 has runs whose briefs still hold the rows that were redacted. */
+  redactRunsAfterRestore(): void {
+    const redacted = [...this.#rows.select("WHERE status = 'redacted'")];
+    this.#runRedaction.schedule(redacted.map(([, { id }]) => ({ id, wordings: [] })));
+  }
+
   /** Each copy keeps its own key, so that no import brings any of them back. */
   #redact(actor: Actor, learning: Readable): void {
     const all = Iterator.from(this.#rows.select("ORDER BY number")).map(([, each]) => each);
-    for (const { id, row } of copiesOf(learning, all)) {
+    const copies = copiesOf(learning, all);
+    this.#runRedaction.schedule(copies.map(({ id, row }) => tracesOf(id, row)));
+    for (const { id, row } of copies) {
       this.#journal.append("learning.redacted", actor, { id }, duplicateKey(row));
     }
   }

@@ -2,7 +2,7 @@ import type { ModelMessage } from "ai";
 import { EMPTY_TREE } from "../../../../core/git/object.ts";
 import { type Assignment, assignmentFor } from "../../../../core/graphs/engine/assignment.ts";
 import { openSlots } from "../../../../core/graphs/engine/engine.ts";
-import type { Outcome } from "../../../../core/graphs/engine/run.ts";
+import type { AttemptOutcome } from "../../../../core/graphs/engine/run.ts";
 import type { Failure } from "../../../../core/graphs/failure.ts";
 import { MAX_CONVERSATION_BYTES, MAX_MODEL_CALLS } from "../../../../core/graphs/limits.ts";
 import { nodeTimeout, type Offer } from "../../../../core/graphs/offer.ts";
@@ -25,7 +25,13 @@ const LAST_TURN = "\n\nThis is your last turn. Call no tool, and give your final
 
 /** An attempt's conversation, as it stood when a model call returned. */
 interface Transcript {
-  messages: ModelMessage[];
+  /**
+   * What followed the prompt. The prompt is made anew from the checkpoint for each call, so a call
+   * that was in flight during a redaction cannot put the redacted words back.
+   */
+  exchange: ModelMessage[];
+  /** Format 1 kept the whole conversation here instead. */
+  messages?: ModelMessage[];
   requested: RequestedTool[];
   /** Of this call. */
   from: number;
@@ -34,7 +40,7 @@ interface Transcript {
   /** Of the whole attempt. */
   spent: Usage;
   elapsedMs: number;
-  outcome?: Outcome;
+  outcome?: AttemptOutcome;
 }
 
 /**
@@ -61,7 +67,7 @@ export async function makeCall(
     await data.put(nameOf(call), transcript);
   }
   const { from, to, usage, outcome } = transcript;
-  const stored = outcome && (await data.storeOutcome(outcome));
+  const stored = outcome && (await data.stageOutcome(outcome));
   await turns.reportCall(driver, { attemptId: offer.id, call, from, to, usage }, stored);
   return !outcome;
 }
@@ -76,12 +82,14 @@ async function converse(
   const { history, prompt, tools, limits } = assignment;
   const { spent: before = NO_USAGE, elapsedMs = 0 } = earlier ?? {};
   const from = Date.now();
-  const messages: ModelMessage[] = earlier
+  const opening: ModelMessage[] = [...history, { role: "user", content: prompt }];
+  const exchange = earlier
     ? [
-        ...earlier.messages,
+        ...(earlier.messages?.slice(opening.length) ?? earlier.exchange),
         await answerTools(data.repo, row.tree ?? EMPTY_TREE, tools, earlier.requested),
       ]
-    : [...history, { role: "user", content: prompt }];
+    : [];
+  const messages = [...opening, ...exchange];
 
   const isLastTurn = tools.length > 0 && before.turns + 1 === limits.maxTurns;
   const system = assignment.system + (isLastTurn ? LAST_TURN : "");
@@ -93,7 +101,7 @@ async function converse(
   const usage = answer?.usage ?? NO_USAGE;
   const spent = addUsage(before, usage);
   const base = {
-    messages,
+    exchange,
     requested: [],
     from,
     to,
@@ -109,7 +117,7 @@ async function converse(
   // It wants another turn, so that turn counts against its limits now, before it is paid for.
   const failure = overspend({ ...spent, turns: spent.turns + 1 }, limits, "node");
   if (failure) return { ...base, outcome: { failure } };
-  return { ...base, messages: [...messages, ...answer.said], requested: answer.requested };
+  return { ...base, exchange: [...exchange, ...answer.said], requested: answer.requested };
 }
 
 /** Nothing if the time ran out. */

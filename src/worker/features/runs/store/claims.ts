@@ -4,9 +4,10 @@ import { hasEnded } from "../../../../core/graphs/document.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import { NO_USAGE, type Usage } from "../../../../core/graphs/usage.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { Attachment, Content } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { RunContext } from "./context.ts";
-import type { FiledReport, OpenAttempt, RunRow, Stored } from "./row.ts";
+import type { FiledReport, OpenAttempt, RunRow } from "./row.ts";
 import { expiryOf } from "./watchdog.ts";
 
 export const NOTHING_READY = "nothing-ready";
@@ -14,6 +15,12 @@ export const NOTHING_READY = "nothing-ready";
 export interface Lease {
   lease: string;
   offer: Offer;
+}
+
+/** What became of an answer, and the outcome that its attempt has. */
+export interface Filing {
+  status: "accepted" | "duplicate";
+  kept: Attachment;
 }
 
 /** What pull workers and people take from a run, and give back. */
@@ -58,35 +65,30 @@ export class ClaimStore {
     return { lease, offer: stillClaimed(this.#pullRun(id), this.#attemptOf(id, lease)) };
   }
 
-  /**
-   * Takes a lease's one answer. Gives the name of the outcome that stands, which is the first. The
-   * Workflow is not woken: the request that brought the answer takes the next turn itself.
-   */
-  settle(actor: Actor, id: string, lease: string, outcome: Stored, usage: Usage): string {
+  /** Takes a lease's one answer, which is the first. */
+  settle(actor: Actor, id: string, lease: string, outcome: Content, usage: Usage): Filing {
     const run = this.#pullRun(id);
     const attemptId = this.#attemptOf(id, lease);
     const earlier = this.#runs.tables.lastReport(id, attemptId)?.stored;
-    if (earlier) return earlier.name;
+    if (earlier) return { status: "duplicate", kept: earlier };
 
     const from = stillClaimed(run, attemptId).claim.at;
-    this.#report(actor, id, { attemptId, from, to: Date.now(), usage }, outcome);
-    return outcome.name;
+    return this.#report(actor, id, { attemptId, from, to: Date.now(), usage }, outcome);
   }
 
   /** `attemptId` is the question that the answer was found to suit, if there was one. */
-  answer(actor: Actor, id: string, attemptId: string | undefined, outcome: Stored): string {
+  answer(actor: Actor, id: string, attemptId: string | undefined, outcome: Content): Filing {
     const { open } = this.#runs.tables.get(id);
     if (!attemptId || !open.some((offer) => offer.id === attemptId)) throw notAsked();
     // Time spent waiting for a person is not active time.
     const now = Date.now();
-    this.#report(actor, id, { attemptId, from: now, to: now, usage: NO_USAGE }, outcome);
-    this.#runs.workflows.wakeIfDue(this.#runs.tables.get(id));
-    return outcome.name;
+    return this.#report(actor, id, { attemptId, from: now, to: now, usage: NO_USAGE }, outcome);
   }
 
-  #report(actor: Actor, id: string, work: Omit<FiledReport, "call">, outcome: Stored): void {
-    const report = { ...work, call: 1, stored: outcome.name };
-    this.#runs.journal.append("run.reported", actor, { id, report }, outcome.text);
+  #report(actor: Actor, id: string, work: Omit<FiledReport, "call">, outcome: Content): Filing {
+    const stored = this.#runs.attachments.add(actor, outcome);
+    this.#runs.journal.append("run.reported", actor, { id, report: { ...work, call: 1, stored } });
+    return { status: "accepted", kept: stored };
   }
 
   /** A hosted run has leases too, and anyone who can read the log can see them. */

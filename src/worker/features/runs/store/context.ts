@@ -1,3 +1,4 @@
+import { AttachmentStore } from "../../../platform/record/attachments.ts";
 import type { Journal, Logged } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { Changes } from "./changes.ts";
@@ -11,6 +12,7 @@ import { Workflows } from "./workflows.ts";
 /** What the stores of runs share, and what follows each new event of a run. */
 export class RunContext {
   readonly context: RecordContext;
+  readonly attachments: AttachmentStore;
   readonly tables: RunTables;
   readonly journal: Journal<RunEvents>;
   readonly changes = new Changes();
@@ -19,7 +21,8 @@ export class RunContext {
 
   constructor(context: RecordContext) {
     this.context = context;
-    this.tables = new RunTables(context.db, context.log);
+    this.attachments = context.store(AttachmentStore);
+    this.tables = new RunTables(context.db, this.attachments);
     this.journal = context.log.journal<RunEvents>(graphRunProjection(this.tables));
     this.workflows = new Workflows(context);
     this.watchdog = new Watchdog(context.timers, this.tables, this.journal, this.workflows);
@@ -33,9 +36,10 @@ export class RunContext {
     context.log.listen<RunEvents>({
       "run.started": (event) => this.workflows.soon("start", changed(event)),
       "run.resumed": (event) => this.workflows.soon("start", changed(event)),
+      "run.restarted": (event) => this.workflows.soon("start", changed(event)),
       "run.advanced": changed,
       "run.claimed": changed,
-      "run.reported": changed,
+      "run.reported": (event) => this.workflows.wakeIfDue(changed(event)),
       "run.stopped": (event) => this.workflows.soon("wake", changed(event)),
     });
   }

@@ -6,6 +6,7 @@ import type { Limits } from "../../../../core/graphs/limits.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import type { EndedAttempt, Progress } from "../../../../core/graphs/progress.ts";
 import { addUsage, NO_USAGE, overspend, tokensOf } from "../../../../core/graphs/usage.ts";
+import type { Attachment } from "../../../platform/record/attachments.ts";
 import type { Logged, Projection } from "../../../platform/record/event-log.ts";
 import type { FiledReport, RunRow } from "./row.ts";
 import type { RunTables } from "./tables.ts";
@@ -29,7 +30,7 @@ export type NewGraphRun = Pick<
 /** What a turn of the engine came to. */
 export type Advance = Pick<
   RunRow,
-  "id" | "checkpoint" | "taken" | "step" | "nodeRuns" | "verdict" | "score"
+  "id" | "checkpoint" | "takenSeq" | "step" | "nodeRuns" | "verdict" | "score" | "blocking"
 > & {
   status: Run["status"];
   ended: EndedAttempt[];
@@ -44,6 +45,10 @@ export interface RunEvents {
   /** Without an error, the run was cancelled. */
   "run.stopped": { id: string; error?: RunError };
   "run.resumed": { id: string; limits: Limits };
+  /** Its Workflow had died, so it gets another. */
+  "run.restarted": { id: string };
+  /** Redacted learnings were taken out. `outcomes` are by the `seq` of their reports. */
+  "run.redacted": { id: string; checkpoint: Attachment; outcomes: Record<number, Attachment> };
 }
 
 export function graphRunProjection(tables: RunTables): Projection<RunEvents> {
@@ -71,10 +76,7 @@ export function graphRunProjection(tables: RunTables): Projection<RunEvents> {
       tables.insert(event.seq, startedRow(event));
       tables.addEvent(event.data.id, { id: 1, at: event.at, type: "status", status: "running" });
     },
-    "run.advanced": edit((run, event) => {
-      tables.dropCheckpoint(run);
-      return advanced(run, event);
-    }),
+    "run.advanced": edit(advanced),
     "run.claimed": edit((run, { data: { attemptId, lease }, at }) => {
       tables.addLease(run.id, lease, attemptId);
       const held = run.open.filter(({ id }) => id === attemptId);
@@ -82,7 +84,9 @@ export function graphRunProjection(tables: RunTables): Projection<RunEvents> {
       return held.map((offer) => progressOf("node-started", offer));
     }),
     "run.reported": edit((run, event) => {
-      tables.addReport(run.id, event.seq, event.data.report);
+      const { report } = event.data;
+      const stored = report.stored && attachmentIn(event, report.stored);
+      tables.addReport(run.id, event.seq, { ...report, stored });
       return reported(run, event);
     }),
     "run.stopped": edit((run, { data: { error } }) => {
@@ -92,19 +96,46 @@ export function graphRunProjection(tables: RunTables): Projection<RunEvents> {
     }),
     "run.resumed": edit((run, { data: { limits } }) => {
       Object.assign(run, { status: "running", due: "resume", limits, stoppedBy: undefined });
+      run.deaths = undefined;
       run.generation++;
       tables.markUncollected(run.id);
       return [];
     }),
+    "run.restarted": edit((run) => {
+      run.generation++;
+      run.deaths = (run.deaths ?? 0) + 1;
+      return [];
+    }),
+    "run.redacted": ({ data: { id, checkpoint, outcomes }, seq }) => {
+      tables.update({ ...tables.get(id), checkpoint, checkpointSeq: seq });
+      for (const [report, stored] of Object.entries(outcomes)) {
+        tables.replaceOutcome(id, Number(report), stored);
+      }
+    },
   };
 }
 
-function startedRow({ data, actor, at, seq }: Logged<NewGraphRun>): RunRow {
+/**
+ * Events of format 1 give a value's name within the run's folder. The value is then the event's own
+ * erasable part, if it has one, and otherwise in R2.
+ */
+function attachmentIn(
+  { data, seq, erasable }: Logged<{ id: string }>,
+  given: Attachment,
+): Attachment {
+  if (typeof given !== "string" || given.startsWith(`${data.id}/`)) return given;
+  return erasable === undefined ? `${data.id}/${given}` : [seq];
+}
+
+function startedRow(event: Logged<NewGraphRun>): RunRow {
+  const { data, actor, at, seq } = event;
   return {
     ...data,
+    checkpoint: attachmentIn(event, data.checkpoint),
     checkpointSeq: seq,
     status: "running",
     started_by: actor.name,
+    starterId: actor.id,
     started_at: at,
     ended_at: null,
     step: 0,
@@ -115,17 +146,20 @@ function startedRow({ data, actor, at, seq }: Logged<NewGraphRun>): RunRow {
     agentJudged: false,
     generation: 1,
     due: "start",
-    taken: 0,
-    urgent: 0,
+    takenSeq: 0,
+    neededSeq: 0,
     open: [],
     changedAt: Date.parse(at),
     events: 1,
   };
 }
 
-function advanced(run: RunRow, { data, seq }: Logged<Advance>): Progress[] {
-  const { status, ended, offered, ...figures } = data;
-  Object.assign(run, figures, { checkpointSeq: seq, due: undefined });
+/** `taken` is format 1's name for `takenSeq`. */
+function advanced(run: RunRow, event: Logged<Advance & { taken?: number }>): Progress[] {
+  const { status, ended, offered, checkpoint, taken, ...figures } = event.data;
+  Object.assign(run, { takenSeq: taken }, figures, { due: undefined, deaths: undefined });
+  run.checkpoint = attachmentIn(event, checkpoint);
+  run.checkpointSeq = event.seq;
   run.open.push(...offered);
   run.status = status === "running" ? waitingStatus(run) : status;
   return [
@@ -141,7 +175,7 @@ function reported(
   const { attemptId, usage, stored, failure } = report;
   const isLast = stored !== undefined || failure !== undefined;
   run.usage = addUsage(run.usage, usage);
-  if (isLast || overspend(run.usage, run.limits, "run")) run.urgent = seq;
+  if (isLast || overspend(run.usage, run.limits, "run")) run.neededSeq = seq;
   const offer = [...run.open, ...(run.leftOpen ?? [])].find(({ id }) => id === attemptId);
   if (stored && offer?.judges) {
     run.agentJudged ||= !isTrusted(actor);

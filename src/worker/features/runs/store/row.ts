@@ -2,6 +2,7 @@ import type { Failure, RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import type { ReviewRun } from "../../../../core/graphs/review.ts";
 import type { Usage } from "../../../../core/graphs/usage.ts";
+import type { Attachment, Content } from "../../../platform/record/attachments.ts";
 
 /** An offer that nobody has reported the end of. */
 export interface OpenAttempt extends Offer {
@@ -13,16 +14,20 @@ export interface RunRow extends ReviewRun {
   hasReviewer: boolean;
   /** Whether an agent token has answered for a reviewer or a person. */
   agentJudged: boolean;
-  /** The name of the engine's last checkpoint, and the event that brought it. */
-  checkpoint: string;
-  checkpointSeq?: number;
-  /** Each resumption is a new Workflow. */
+  /** The id of the token that started it. */
+  starterId: string;
+  /** The engine's last checkpoint, and the event that brought it. */
+  checkpoint: Attachment;
+  checkpointSeq: number;
+  /** Counts its Workflows: it gets a new one when it is resumed, or the last has died. */
   generation: number;
+  /** How many Workflows in a row have died before the run got any further. */
+  deaths?: number;
   /** Until the engine first takes up a new or resumed run. */
   due?: "start" | "resume";
-  /** The `seq` of the last report that the checkpoint includes, and of the last that needs to be. */
-  taken: number;
-  urgent: number;
+  /** The last report that the checkpoint includes, and the last that calls for a turn. */
+  takenSeq: number;
+  neededSeq: number;
   open: OpenAttempt[];
   /** What was open when the run last ended. A call in flight may still answer one of them. */
   leftOpen?: OpenAttempt[];
@@ -31,30 +36,24 @@ export interface RunRow extends ReviewRun {
   changedAt: number;
 }
 
-/** A checkpoint or an outcome. A small one's JSON is its event's erasable part; the rest are in R2. */
-export interface Stored {
-  name: string;
-  text?: string;
-}
-
 /** A run's row, with the checkpoint that it names. */
 export interface RunAtCheckpoint {
   row: RunRow;
-  checkpoint: Stored;
+  checkpoint: Content;
 }
 
-/** A report as the record keeps it. An outcome with anyone's text in it is `stored` by name. */
+/** A report as the record keeps it. An outcome with anyone's text in it is an attachment, `stored`. */
 export interface FiledReport {
   attemptId: string;
   call: number;
   from: number;
   to: number;
   usage: Usage;
-  stored?: string;
+  stored?: Attachment;
   failure?: Failure;
 }
 
 /** Whether the engine has something to take in. */
 export function needsTurn(run: RunRow): boolean {
-  return run.due !== undefined || run.urgent > run.taken;
+  return run.due !== undefined || run.neededSeq > run.takenSeq;
 }

@@ -6,12 +6,13 @@ import { type Limits, resolveLimits } from "../../../../core/graphs/limits.ts";
 import type { RunEvent } from "../../../../core/graphs/progress.ts";
 import { reviewOutcome } from "../../../../core/graphs/review.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { Content } from "../../../platform/record/attachments.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
 import { RunContext } from "./context.ts";
 import type { NewGraphRun } from "./projection.ts";
-import type { RunAtCheckpoint, RunRow, Stored } from "./row.ts";
+import type { RunAtCheckpoint, RunRow } from "./row.ts";
 import type { RunFilter } from "./tables.ts";
 
 const NEWEST = Number.MAX_SAFE_INTEGER;
@@ -21,7 +22,7 @@ const ALL = -1;
 export class RunStore {
   static readonly calls = {
     name: "runs",
-    reads: ["get", "list", "events", "standing", "storedOutcome"],
+    reads: ["get", "list", "events", "atCheckpoint", "outcomeOf"],
     writes: ["start", "cancel", "resume"],
   } as const;
 
@@ -31,12 +32,9 @@ export class RunStore {
     this.#runs = context.store(RunContext);
   }
 
-  start(
-    actor: Actor,
-    run: Omit<NewGraphRun, "checkpoint">,
-    { name, text }: Stored,
-  ): { id: string } {
-    this.#runs.journal.append("run.started", actor, { ...run, checkpoint: name }, text);
+  start(actor: Actor, run: Omit<NewGraphRun, "checkpoint">, content: Content): { id: string } {
+    const checkpoint = this.#runs.attachments.add(actor, content);
+    this.#runs.journal.append("run.started", actor, { ...run, checkpoint });
     return { id: run.id };
   }
 
@@ -44,8 +42,8 @@ export class RunStore {
     return this.#runs.tables.get(id);
   }
 
-  standing(id: string): RunAtCheckpoint {
-    return this.#runs.tables.standing(this.get(id));
+  atCheckpoint(id: string): RunAtCheckpoint {
+    return this.#runs.tables.atCheckpoint(this.get(id));
   }
 
   list({ cursor, limit, ...filter }: RunFilter & PageRequest): Page<RunSummary> {
@@ -67,8 +65,8 @@ export class RunStore {
     return { events, more: !hasEnded(run.status) || after + events.length < run.events };
   }
 
-  storedOutcome(id: string, attemptId: string): Stored | undefined {
-    return this.#runs.tables.lastReport(id, attemptId)?.stored;
+  outcomeOf(id: string, attemptId: string): Content | undefined {
+    return this.#runs.tables.lastReport(id, attemptId)?.content;
   }
 
   cancel(actor: Actor, id: string): RunSummary {

@@ -1,28 +1,33 @@
 import type { RunStatus } from "../../../../core/graphs/document.ts";
 import type { RunEvent } from "../../../../core/graphs/progress.ts";
 import { Problem } from "../../../../core/problem.ts";
-import type { EventLog } from "../../../platform/record/event-log.ts";
+import type { Attachment, AttachmentStore, Content } from "../../../platform/record/attachments.ts";
 import type { Database } from "../../../platform/storage/database.ts";
-import type { FiledReport, RunAtCheckpoint, RunRow, Stored } from "./row.ts";
+import type { FiledReport, RunAtCheckpoint, RunRow } from "./row.ts";
 
 const EVENTS_AT_ONCE = 500;
+
+const VOUCHED =
+  "(document ->> 'origin' IN ('built-in', 'trusted-tip') OR document ->> 'starterId' = ?)";
 
 export interface RunFilter {
   status?: RunStatus;
   task?: string;
+  /** Leaves out runs of graphs that this token has no reason to trust. */
+  vouchedTo?: string;
 }
 
-/** A report with its place in the log, and its outcome in place of that outcome's name. */
-export type ReadReport = Omit<FiledReport, "stored"> & { seq: number; stored?: Stored };
+/** A report with its place in the log, and the content of its outcome. */
+export type ReadReport = FiledReport & { seq: number; content?: Content };
 
 /** The SQL of runs. Only the projection calls the methods that write. */
 export class RunTables {
   readonly #db: Database;
-  readonly #log: EventLog;
+  readonly #attachments: AttachmentStore;
 
-  constructor(db: Database, log: EventLog) {
+  constructor(db: Database, attachments: AttachmentStore) {
     this.#db = db;
-    this.#log = log;
+    this.#attachments = attachments;
   }
 
   get(id: string): RunRow {
@@ -34,22 +39,20 @@ export class RunTables {
     );
   }
 
-  standing(row: RunRow): RunAtCheckpoint {
-    const text =
-      row.checkpointSeq === undefined ? undefined : this.#log.erasable(row.checkpointSeq);
-    return { row, checkpoint: { name: row.checkpoint, text } };
-  }
-
-  dropCheckpoint({ checkpointSeq }: RunRow): void {
-    if (checkpointSeq !== undefined) this.#log.erase(checkpointSeq);
+  atCheckpoint(row: RunRow): RunAtCheckpoint {
+    return { row, checkpoint: this.#contentOf(row.checkpoint) };
   }
 
   /** Newest first. */
-  list({ status, task }: RunFilter, before: number, limit: number): { seq: number; run: RunRow }[] {
-    const filters = Object.entries({ status, task_id: task }).filter(([, value]) => value);
+  list(filter: RunFilter, before: number, limit: number): { seq: number; run: RunRow }[] {
+    const filters = Object.entries({
+      "status = ?": filter.status,
+      "task_id = ?": filter.task,
+      [VOUCHED]: filter.vouchedTo,
+    }).filter(([, value]) => value);
     const rows = this.#db.all<{ seq: number; document: string }>(
       `SELECT seq, document FROM runs
-       WHERE ${filters.map(([column]) => `${column} = ? AND `).join("")} seq < ?
+       WHERE ${filters.map(([condition]) => `${condition} AND `).join("")} seq < ?
        ORDER BY seq DESC LIMIT ?`,
       ...filters.map(([, value = null]) => value),
       before,
@@ -103,6 +106,16 @@ export class RunTables {
     );
   }
 
+  replaceOutcome(id: string, seq: number, stored: Attachment): void {
+    this.#db.run(
+      `UPDATE run_reports SET document = json_set(document, '$.stored', json(?))
+       WHERE run_id = ? AND seq = ?`,
+      JSON.stringify(stored),
+      id,
+      seq,
+    );
+  }
+
   lastReport(id: string, attemptId: string): ReadReport | undefined {
     return this.#reports(
       "run_id = ? AND attempt_id = ? ORDER BY call DESC LIMIT 1",
@@ -135,10 +148,19 @@ export class RunTables {
       ...bindings,
     );
     return rows.map(({ seq, document }) => {
-      const { stored: name, ...report }: FiledReport = JSON.parse(document);
-      if (name === undefined) return { ...report, seq };
-      return { ...report, seq, stored: { name, text: this.#log.erasable(seq) } };
+      const report: FiledReport = JSON.parse(document);
+      return {
+        ...report,
+        seq,
+        content: report.stored ? this.#contentOf(report.stored) : undefined,
+      };
     });
+  }
+
+  #contentOf(attachment: Attachment): Content {
+    const content = this.#attachments.content(attachment);
+    if (content) return content;
+    throw new Error(`A run names event ${attachment[0]}, whose text has been erased.`);
   }
 
   #documents<T>(query: string, ...bindings: (string | number)[]): T[] {

@@ -4,17 +4,11 @@ import { hasEnded } from "../../../../core/graphs/document.ts";
 import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import { overspend } from "../../../../core/graphs/usage.ts";
+import { type Content, isAttached } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
-import type { Timer } from "../../../platform/record/timers.ts";
 import { RunContext } from "./context.ts";
 import type { Advance } from "./projection.ts";
-import {
-  type FiledReport,
-  needsTurn,
-  type RunAtCheckpoint,
-  type RunRow,
-  type Stored,
-} from "./row.ts";
+import { type FiledReport, needsTurn, type RunAtCheckpoint, type RunRow } from "./row.ts";
 import type { ReadReport } from "./tables.ts";
 
 /** A backup reads the log first and R2 last, and needs the checkpoint that the log then named. */
@@ -34,10 +28,10 @@ export interface TurnWork extends RunAtCheckpoint {
   reports: ReadReport[];
 }
 
-/** Where the engine got to from the checkpoint named `from`. */
+/** Where the engine got to from the checkpoint that event `fromSeq` brought. */
 export interface Turn {
-  from: string;
-  to: Stored;
+  fromSeq: number;
+  checkpoint: Content;
   advance: Omit<Advance, "checkpoint">;
 }
 
@@ -45,33 +39,20 @@ export interface Turn {
 export class TurnStore {
   static readonly calls = {
     name: "turns",
-    updates: ["begin", "finish", "finishEarly", "beginCall", "reportCall", "fail"],
+    updates: ["begin", "finish", "beginCall", "reportCall", "fail"],
   } as const;
 
   readonly #runs: RunContext;
-  readonly #replaced: Timer;
 
   constructor(context: RecordContext) {
-    const { env, repo, timers } = context;
     this.#runs = context.store(RunContext);
-    this.#replaced = timers.kind("checkpoint", (name) => env.RUN_DATA.delete(`${repo.id}/${name}`));
   }
 
   begin(id: string): TurnWork | undefined {
     const { tables } = this.#runs;
     const run = tables.get(id);
     if (hasEnded(run.status) || !needsTurn(run)) return undefined;
-    return { ...tables.standing(run), reports: tables.reportsAfter(run.id, run.taken) };
-  }
-
-  /** Ends a turn that a request took. The Workflow is woken only for what is left to it. */
-  finishEarly(driver: Driver, turn: Turn): { isRecorded: boolean } {
-    const { tables, workflows } = this.#runs;
-    const isRecorded = this.#record(driver, turn);
-    const run = tables.get(driver.id);
-    if (isRecorded && hasEnded(run.status)) workflows.soon("wake", run);
-    else workflows.wakeIfDue(run);
-    return { isRecorded };
+    return { ...tables.atCheckpoint(run), reports: tables.reportsAfter(run.id, run.takenSeq) };
   }
 
   /** Ends a Workflow's turn, after which it waits for `eventType`. */
@@ -96,16 +77,15 @@ export class TurnStore {
         lease: newId("lease"),
       });
     }
-    return this.#runs.tables.standing(run);
+    return this.#runs.tables.atCheckpoint(run);
   }
 
   /** A call that ends after its run has stopped was still paid for, so it is still recorded. */
-  reportCall({ id }: Driver, call: FiledReport, outcome?: Stored): void {
-    const { tables, journal, workflows } = this.#runs;
+  reportCall({ id }: Driver, call: FiledReport, outcome?: Content): void {
+    const { tables, journal, attachments } = this.#runs;
     if (call.call <= (tables.lastReport(id, call.attemptId)?.call ?? 0)) return;
-    const report = { ...call, stored: outcome?.name };
-    journal.append("run.reported", SERVICE, { id, report }, outcome?.text);
-    workflows.wakeIfDue(tables.get(id));
+    const report = { ...call, stored: outcome && attachments.add(SERVICE, outcome) };
+    journal.append("run.reported", SERVICE, { id, report });
   }
 
   fail(driver: Driver, error: RunError): void {
@@ -114,16 +94,16 @@ export class TurnStore {
     }
   }
 
-  /** Unless the run was stopped, or another took the same turn, meanwhile. */
-  #record(driver: Driver, { from, to, advance }: Turn): boolean {
+  /** Unless the run was stopped, or its checkpoint replaced, meanwhile. */
+  #record(driver: Driver, { fromSeq, checkpoint, advance }: Turn): boolean {
+    const { tables, journal, attachments } = this.#runs;
     // The call is being retried, and its first attempt took effect.
-    if (this.#runs.tables.get(driver.id).checkpoint === to.name) return true;
+    if (isAttached(checkpoint, tables.get(driver.id).checkpoint)) return true;
     const run = this.#live(driver);
-    if (from !== run?.checkpoint) return false;
-    const isInR2 = this.#runs.tables.standing(run).checkpoint.text === undefined;
-    if (isInR2) this.#replaced.set(`${run.id}/${from}`, Date.now() + REPLACED_KEPT_MS);
-    const data = { ...advance, checkpoint: to.name };
-    this.#runs.journal.append("run.advanced", SERVICE, data, to.text);
+    if (fromSeq !== run?.checkpointSeq) return false;
+    attachments.erase(run.checkpoint, REPLACED_KEPT_MS);
+    const data = { ...advance, checkpoint: attachments.add(SERVICE, checkpoint) };
+    journal.append("run.advanced", SERVICE, data);
     return true;
   }
 

@@ -12,12 +12,19 @@ import type { Workflows } from "./workflows.ts";
 /** The longest that a Workflow which has work to do may be silent before it is woken again. */
 const STALL_MS = 5_000;
 
+const MAX_DEATHS = 3;
+
+const KEEPS_DYING = {
+  code: "INTERNAL",
+  message: "The run's Workflow ends each time that it is started. The run can be resumed.",
+};
+
 const UNCLAIMED = {
   code: "UNCLAIMED",
   message: "Nobody claimed a node for a day. Resume the run, and start `proofhouse work`.",
 };
 
-/** On a timer, expires leases, ends runs that nobody claims, and wakes stalled ones. */
+/** On a timer, expires leases, ends runs that nobody claims, and takes up stalled ones. */
 export class Watchdog {
   readonly #timer: Timer;
   readonly #tables: RunTables;
@@ -58,10 +65,22 @@ export class Watchdog {
       const report = { attemptId: held.id, call: 1, ...span, usage: NO_USAGE, failure };
       this.#journal.append("run.reported", SERVICE, { id, report });
     }
-    const reported = this.#tables.get(id);
-    if (hasWork(reported)) await this.#workflows.wake(reported);
-    if (forgottenAt(run) > now) return;
-    this.#journal.append("run.stopped", SERVICE, { id, error: UNCLAIMED });
+    if (hasWork(run)) await this.#takeUp(run);
+    else if (forgottenAt(run) <= now) {
+      this.#journal.append("run.stopped", SERVICE, { id, error: UNCLAIMED });
+    }
+  }
+
+  async #takeUp(stalled: RunRow): Promise<void> {
+    const hasDied = await this.#workflows.hasDied(stalled);
+    // A Workflow also ends with its run, which may have happened during that call.
+    const run = this.#tables.get(stalled.id);
+    const { id, status, generation, deaths = 0 } = run;
+    if (status !== "running" || generation !== stalled.generation) return;
+    if (!hasDied) return this.#workflows.wake(run);
+    this.#workflows.expect(run, undefined);
+    if (deaths < MAX_DEATHS) this.#journal.append("run.restarted", SERVICE, { id });
+    else this.#journal.append("run.stopped", SERVICE, { id, error: KEEPS_DYING });
   }
 }
 

@@ -9,6 +9,8 @@ export interface RunParams extends Pick<RunRow, "id" | "generation"> {
   repo: RepoIdentity;
 }
 
+const ENDED = new Set(["errored", "terminated", "complete"]);
+
 /** Starts and wakes runs' Workflows. An event carries nothing: the Workflow then reads the record. */
 export class Workflows {
   readonly #context: RecordContext;
@@ -56,22 +58,37 @@ export class Workflows {
 
   /** Starts the Workflow if there is none, as after a restore. */
   async wake(run: RunRow): Promise<void> {
-    const { env, db } = this.#context;
+    const { db } = this.#context;
     const id = this.#instance(run);
     const query = "SELECT event_type FROM run_waits WHERE instance = ?";
     const awaited = db.first<{ event_type: string }>(query, id)?.event_type;
 
-    const instance = this.#handles.get(id) ?? (await env.RUNS.get(id).catch(() => undefined));
+    const instance = await this.#find(id);
     if (!instance) return this.start(run);
     // After a local restart a Workflow stands still until some event arrives, awaited or not. The
     // awaited one costs it steps, of which it has only so many, so it goes only when there is news.
     const hasNews = needsTurn(run) || hasEnded(run.status);
     const type = (hasNews && awaited) || "nudge";
-    this.#handles.set(id, instance);
     await instance.sendEvent({ type, payload: {} }).catch((error: unknown) => {
       this.#handles.delete(id);
       throw error;
     });
+  }
+
+  /** Whether the run's Workflow has ended for good. One that is gone is made again by `wake`. */
+  async hasDied(run: RunRow): Promise<boolean> {
+    const id = this.#instance(run);
+    // Not the kept handle, which would not show that its instance is gone.
+    this.#handles.delete(id);
+    const instance = await this.#find(id);
+    return instance !== undefined && ENDED.has((await instance.status()).status);
+  }
+
+  async #find(id: string): Promise<WorkflowInstance | undefined> {
+    const { RUNS } = this.#context.env;
+    const instance = this.#handles.get(id) ?? (await RUNS.get(id).catch(() => undefined));
+    if (instance) this.#handles.set(id, instance);
+    return instance;
   }
 
   #instance({ id, generation }: Pick<RunRow, "id" | "generation">): string {
