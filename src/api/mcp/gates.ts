@@ -1,4 +1,5 @@
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
+import { owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import { Problem } from "../../core/problem.ts";
 import { gateOperations } from "../gates.ts";
 import { taskOperations } from "../tasks.ts";
@@ -48,11 +49,14 @@ export const gateTools = {
 };
 
 function digestOf(completion: Completion): object {
-  const { finishable, verified, blocking, unverified, findings, commit, base } = completion;
+  const { finishable, verified, blocking, unverified, commit, base } = completion;
+  const findings = pressingFindings(completion);
   const gates = completion.gates.filter(({ status }) => status !== "exempt").map(standingOf);
-  const owed = completion.obligations
-    .filter(({ declared, status }) => declared && status !== "pass" && status !== "exempt")
-    .map(({ id, reason, remediation }) => ({ id, reason, remediation }));
+  const owed = owedObligations(completion).map(({ id, reason, remediation }) => ({
+    id,
+    reason,
+    remediation,
+  }));
   return { finishable, verified, blocking, unverified, gates, owed, findings, commit, base };
 }
 

@@ -1,12 +1,24 @@
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
+import { hasNoChange, owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import { isUnverified, refuses } from "../../core/gates/status.ts";
 import type { RunResult } from "../gates/run.ts";
 import { type Annotation, annotate } from "./annotations.ts";
 import { folded, markdownList, markdownTable, writeSummary } from "./summary.ts";
 
 /** In a GitHub job, shows a verdict on the run's page. Under `strict`, silence fails the step too. */
-export function reportVerdict(completion: Completion, { strict = false } = {}): void {
-  const { gates, obligations, questions, findings, doubts, finishable } = completion;
+export function reportVerdict(
+  completion: Completion,
+  { strict = false, verbose = false } = {},
+): void {
+  const { doubts, finishable } = completion;
+  const gates = completion.gates.filter(({ status }) => verbose || status !== "exempt");
+  const obligations = verbose
+    ? completion.obligations.filter(({ applicable }) => applicable)
+    : owedObligations(completion);
+  const findings = verbose
+    ? [`Plan: ${completion.plan.reason}`, ...completion.findings]
+    : pressingFindings(completion);
+  const questions = verbose ? completion.questions : [];
   const doubtful = strict ? "error" : "warning";
   const isModelAtFault = !finishable && completion.model_status !== "ok";
   annotate([
@@ -19,10 +31,10 @@ export function reportVerdict(completion: Completion, { strict = false } = {}): 
       ["Gate", "Status", "Why", "To settle it"],
       gates.map(({ id, status, reason, remediation }) => [id, status, reason, remediation]),
     ),
-    ...markdownList([`Plan: ${completion.plan.reason}`, ...findings]),
+    ...markdownList(findings),
     ...markdownTable(
       ["Obligation", "Status", "Why"],
-      obligations.filter((o) => o.applicable).map(({ id, status, reason }) => [id, status, reason]),
+      obligations.map(({ id, status, reason }) => [id, status, reason]),
     ),
     ...markdownTable(
       ["Question", "Status", "What was read"],
@@ -50,9 +62,10 @@ export function reportRuns(results: readonly RunResult[]): void {
   ]);
 }
 
-function headlineOf({ verified, finishable }: Completion): string {
-  if (verified) return "verified";
-  return finishable ? "not verified" : "refused";
+function headlineOf(completion: Completion): string {
+  if (hasNoChange(completion)) return "no change yet";
+  if (completion.verified) return "verified";
+  return completion.finishable ? "not verified" : "refused";
 }
 
 function annotationOf(gate: JudgedGate, doubtful: Annotation["level"]): Annotation[] {

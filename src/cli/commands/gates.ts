@@ -36,6 +36,7 @@ gates
   .option(...CHANGED)
   .option(...ON_DEMAND)
   .option("--strict", "exit 1 unless it is verified")
+  .option("--verbose", "also print the plan, every gate and the questions")
   .addOption(new Option("--trust <trust>", "take only passes from CI").choices(["ci"] as const))
   .addOption(jsonOption)
   .action(async (options) => {
@@ -43,7 +44,7 @@ gates
     const completion = await (options.commit === undefined
       ? judgeWorkingCopy(session, options)
       : judgeRevision(session, options.commit, options));
-    show(options, completion, renderVerdict);
+    show(options, completion, () => renderVerdict(completion, options));
     reportVerdict(completion, options);
     exitUnless(options.strict ? completion.verified : completion.finishable);
     if (completion.model_status === "unavailable") process.exitCode = EXIT.unjudged;

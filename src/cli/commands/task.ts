@@ -1,4 +1,5 @@
 import { Command, Option } from "@commander-js/extra-typings";
+import { hasNoChange } from "../../core/gates/essentials.ts";
 import { FINISHED_OUTCOMES, OUTCOMES } from "../../core/gates/task.ts";
 import { readTaskNote, requireTask, writeTaskNote } from "../current-task.ts";
 import { exitUnless, usageError } from "../exit.ts";
@@ -107,8 +108,9 @@ task
   .summary("finish the current task; exit 1 if `completed` is refused")
   .addOption(new Option("--outcome <outcome>").choices(FINISHED_OUTCOMES).makeOptionMandatory())
   .option("--note <text>", "what the record should say about it")
+  .option("--verbose", "print the whole verdict")
   .addOption(jsonOption)
-  .action(async ({ json, ...body }) => {
+  .action(async ({ json, verbose, ...body }) => {
     const session = await Session.open();
     const id = await requireTask(session);
     const snapshot = await session.snapshot();
@@ -116,9 +118,11 @@ task
     if (answer.finished) writeTaskNote(session, snapshot.branch, { id, active: false });
     show({ json }, answer, ({ finished, task, completion }) => [
       finished
-        ? `Finished ${id}: ${outcomeOf(task)}.\nReceipt: proofhouse receipt show ${id}`
+        ? `Finished ${id}: ${hasNoChange(completion) ? `${task.outcome}, with no change` : outcomeOf(task)}.\nReceipt: proofhouse receipt show ${id}`
         : `Refused: ${id} is not completed. Settle what follows, or finish with another outcome.`,
-      ...(body.outcome === "completed" && !task.verified ? ["", ...renderVerdict(completion)] : []),
+      ...(verbose || (body.outcome === "completed" && !task.verified)
+        ? ["", ...renderVerdict(completion, { verbose })]
+        : []),
     ]);
     exitUnless(answer.finished);
   });

@@ -1,37 +1,58 @@
 import type { Completion, JudgedGate, Plan } from "../../core/gates/completion.ts";
+import { hasNoChange, owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import type { Approval } from "../../core/gates/history.ts";
 import type { Task } from "../../core/gates/task.ts";
-import { grounds, listed } from "../../core/gates/wording.ts";
+import { grounds, listed, NAMED } from "../../core/gates/wording.ts";
 import { short } from "../../core/git/object.ts";
+import { groupBy } from "../../core/lists.ts";
 import { withoutTerminalCodes } from "../../core/text.ts";
 import { indented, oneLine, table } from "../output.ts";
 import type { RunResult } from "./run.ts";
 
 const OUTPUT_LINES = 12;
 
-/** What refuses first, why, and the command that settles it. */
-export function renderVerdict(completion: Completion): string[] {
-  const { gates, plan, findings, obligations } = completion;
-  const planned = gates.filter(({ status }) => status !== "exempt");
-  const exempt = gates.filter(({ status }) => status === "exempt").map(({ id }) => id);
-  const owed = obligations.filter(({ declared, status }) => declared && status !== "pass");
-
-  const rows = table(planned.map(({ status, id, reason }) => [status, id, reason]));
+/** What refuses first, why, and the command that settles it. `verbose` adds all the rest. */
+export function renderVerdict(completion: Completion, { verbose = false } = {}): string[] {
+  const planned = completion.gates.filter(({ status }) => status !== "exempt");
+  const findings = verbose ? completion.findings : pressingFindings(completion);
   return paragraphs(
     [headline(completion)],
-    planned.flatMap((gate, at) => [`  ${rows[at]}`, ...details(gate)]),
-    owed.flatMap(({ id, reason, remediation }) => [
+    gateLines(planned, verbose),
+    owedObligations(completion).flatMap(({ id, reason, remediation }) => [
       `  owed  ${id}  ${oneLine(reason)}`,
       `      Next: ${remediation}`,
     ]),
-    gates.length > 0
-      ? [planLine(plan), ...(exempt.length ? [`Exempt: ${listed(exempt)}.`] : [])]
-      : [],
+    ...(verbose ? background(completion) : []),
     findings.map((finding) => `- ${oneLine(finding)}`),
   );
 }
 
-function headline({ finishable, verified, blocking, unverified, gates }: Completion): string {
+/** A workspace can have hundreds of gates in one state, of which only failures differ in their cause. */
+function gateLines(planned: readonly JudgedGate[], verbose: boolean): string[] {
+  const groups = [...groupBy(planned, ({ status }) => status)].map(([status, all]) => {
+    const shown = verbose || status === "fail" ? all : all.slice(0, NAMED);
+    return { status, shown, more: all.length - shown.length };
+  });
+  const rows = table(
+    groups.flatMap(({ shown }) => shown.map(({ status, id, reason }) => [status, id, reason])),
+  );
+  return groups.flatMap(({ status, shown, more }) => [
+    ...shown.flatMap((gate) => [`  ${rows.shift()}`, ...details(gate)]),
+    ...(more > 0 ? [`  ${status}  and ${more} more, which --verbose lists`] : []),
+  ]);
+}
+
+function background({ gates, plan, questions }: Completion): string[][] {
+  const exempt = gates.filter(({ status }) => status === "exempt").map(({ id }) => id);
+  return [
+    [planLine(plan), ...(exempt.length > 0 ? [`Exempt: ${exempt.join(", ")}.`] : [])],
+    indented(table(questions.map(({ status, id, evidence }) => [status, id, evidence]))),
+  ];
+}
+
+function headline(completion: Completion): string {
+  const { finishable, verified, blocking, unverified, gates } = completion;
+  if (hasNoChange(completion)) return "No change yet, so there is nothing to judge.";
   if (blocking.length > 0) return `Not finishable: refused by ${listed(blocking)}.`;
   if (!finishable) return "Not finishable: there is no usable model.";
   if (unverified.length > 0) {

@@ -85,6 +85,7 @@ export const completionSchema = z.object({
   obligations: z.array(judgedObligationSchema),
   questions: z.array(questionSchema),
   findings: strings,
+  asides: strings.describe("The findings that ask nothing of anyone, and are printed on request."),
 });
 
 export type Plan = z.infer<typeof planSchema>;

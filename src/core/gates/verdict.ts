@@ -77,6 +77,7 @@ export function verdict(
       "A commit cannot be verified for merging until the default branch has been reported.",
     );
   }
+  const asides = [...(task ? undeclared(obligations) : []), ...model.findings];
   const finishable = blocking.length === 0 && fatal.length === 0;
   return {
     present: task !== undefined,
@@ -105,9 +106,9 @@ export function verdict(
       ...gateFindings(gates, evidence),
       ...waivers.map(({ gate, by, why }) => `${by} waived gate ${gate} for these inputs: ${why}`),
       ...notes,
-      ...(task ? undeclared(obligations) : []),
-      ...model.findings,
+      ...asides,
     ],
+    asides,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Completion, Plan } from "../../../../core/gates/completion.ts";
+import { hasNoChange } from "../../../../core/gates/essentials.ts";
 import { grounds } from "../../../../core/gates/wording.ts";
 import { plural } from "../../../../core/text.ts";
 import { List, Row, Section } from "../ui/blocks.tsx";
@@ -78,7 +79,11 @@ function Summary(completion: Completion): Child {
   const mayApprove = awaits_approval && may(useVisit(), "approve");
   const obstacle = obstacleOf({ ...completion, doubts: [] });
   return (
-    <Glance shape={shapeOf(word)} title={HEADLINES[word]} aside={<Tallies {...completion} />}>
+    <Glance
+      shape={shapeOf(word)}
+      title={hasNoChange(completion) ? "No change yet" : HEADLINES[word]}
+      aside={<Tallies {...completion} />}
+    >
       {word === "verified" && <p>{groundsOf(completion)}</p>}
       {!present && completion.on_default_branch && <p>{LANDED}</p>}
       {obstacle && <p>{obstacle}.</p>}
