@@ -9,8 +9,8 @@ import {
 } from "../core/graphs/document.ts";
 import { assignmentSchema } from "../core/graphs/engine/assignment.ts";
 import { limitsSchema, MAX_WAIT_SECONDS } from "../core/graphs/limits.ts";
-import { usageSchema } from "../core/graphs/usage.ts";
 import { isObject } from "../core/json.ts";
+import { usageSchema } from "../core/models/usage.ts";
 import { AGENTS, defineOperation, READERS, REPO, WRITERS } from "./operation.ts";
 import { flagQuery, pageOf, pageQuery } from "./paging.ts";
 

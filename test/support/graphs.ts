@@ -9,7 +9,7 @@ import {
 import type { AttemptOutcome, Run } from "../../src/core/graphs/engine/run.ts";
 import { nodeOf } from "../../src/core/graphs/format/graph.ts";
 import { resolveLimits } from "../../src/core/graphs/limits.ts";
-import { NO_USAGE, type Usage } from "../../src/core/graphs/usage.ts";
+import { NO_USAGE, type Usage } from "../../src/core/models/usage.ts";
 
 /** A graph file that starts at its first node. */
 export function graphOf(nodes: Record<string, object>, rest: object = {}) {

@@ -11,7 +11,7 @@ export const PRICES = { mock: { input: 2, output: 10 } };
 export class MockModel {
   /** The node that made each call, in order. */
   readonly calls: string[] = [];
-  readonly server = new LLMock({ port: 0, host: "127.0.0.1" });
+  readonly server = new LLMock({ port: 0, host: "127.0.0.1", chunkSize: 16_384 });
 
   static async start(script: ModelScript): Promise<MockModel> {
     const model = new MockModel();

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { usageSchema } from "../models/usage.ts";
 import { activeMs } from "./engine/engine.ts";
 import { historyEntrySchema, type Run } from "./engine/run.ts";
 import { halfSatisfied, linksOf } from "./engine/schedule.ts";
@@ -8,7 +9,6 @@ import { limitsSchema } from "./limits.ts";
 import { interruptOf, interruptSchema } from "./offer.ts";
 import { GRAPH_ORIGINS } from "./policy.ts";
 import { resultOf } from "./result.ts";
-import { usageSchema } from "./usage.ts";
 
 export const runStatusSchema = z.enum([
   "running",

@@ -53,6 +53,16 @@ export const SERVICE_CEILINGS = {
   maxPromptBytes: MIB,
 } satisfies Partial<Limits>;
 
+/** A Worker has six connections. Each hosted attempt holds one, and the engine's turns need one. */
+const MAX_HOSTED_CONCURRENCY = 5;
+
+/** The repository's ceilings, and what the executor can bear. */
+export function ceilingsFor(executor: string, own: Partial<Limits>): Partial<Limits> {
+  if (executor !== "hosted") return own;
+  const maxConcurrency = Math.min(own.maxConcurrency ?? Infinity, MAX_HOSTED_CONCURRENCY);
+  return { ...own, maxConcurrency };
+}
+
 /** The limits that a run gets: those asked for, or the defaults, held under every ceiling. */
 export function resolveLimits(asked: Partial<Limits>, ceilings: Partial<Limits> = {}): Limits {
   const limits = { ...DEFAULT_LIMITS, ...asked };

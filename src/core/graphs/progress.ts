@@ -1,5 +1,5 @@
+import type { Usage } from "../models/usage.ts";
 import type { RunStatus } from "./document.ts";
-import type { Usage } from "./usage.ts";
 
 interface OfAttempt {
   attemptId: string;

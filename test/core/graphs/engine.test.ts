@@ -3,7 +3,7 @@ import { advance, openSlots, resume } from "../../../src/core/graphs/engine/engi
 import { halfSatisfied, linksOf } from "../../../src/core/graphs/engine/schedule.ts";
 import { answerError, interruptOf } from "../../../src/core/graphs/offer.ts";
 import { resultOf } from "../../../src/core/graphs/result.ts";
-import { NO_USAGE } from "../../../src/core/graphs/usage.ts";
+import { NO_USAGE } from "../../../src/core/models/usage.ts";
 import { agent, begin, FAILS, graphOf, play, set, stepsOf } from "../../support/graphs.ts";
 
 const noop = (path: string) => set({ path, value: true });

@@ -7,7 +7,7 @@ import {
   resolveLimits,
 } from "../../../src/core/graphs/limits.ts";
 import { offersOf } from "../../../src/core/graphs/offer.ts";
-import { NO_USAGE } from "../../../src/core/graphs/usage.ts";
+import { NO_USAGE } from "../../../src/core/models/usage.ts";
 import { agent, begin, graphOf, play, set } from "../../support/graphs.ts";
 
 const chain = (...ids: string[]) => ids.slice(1).map((to, index) => ({ from: ids[index], to }));

@@ -1,3 +1,5 @@
+import { NO_USAGE } from "../../models/usage.ts";
+import { overspend } from "../budget.ts";
 import type { Failure, RunError } from "../failure.ts";
 import { nodeOf } from "../format/graph.ts";
 import {
@@ -11,7 +13,6 @@ import {
 import { MAX_FAILURE_BYTES, MAX_HISTORY_BYTES } from "../limits.ts";
 import { valueAt } from "../paths.ts";
 import { renderTemplate } from "../template.ts";
-import { NO_USAGE, overspend } from "../usage.ts";
 import { cutText, jsonBytes } from "../values.ts";
 import { promptFailure, promptFor, render } from "./assignment.ts";
 import { readReply } from "./reply.ts";

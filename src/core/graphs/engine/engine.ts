@@ -2,11 +2,13 @@
  * The engine is a pure state machine. It opens attempts and is told how they went; whoever drives
  * it owns the clock, the storage and the agents. Its functions never change the run they are given.
  */
+
+import { addUsage, NO_USAGE } from "../../models/usage.ts";
+import { overspend } from "../budget.ts";
 import type { RunError } from "../failure.ts";
 import { type Graph, nodeOf } from "../format/graph.ts";
 import type { Limits } from "../limits.ts";
 import type { State } from "../paths.ts";
-import { addUsage, NO_USAGE, overspend } from "../usage.ts";
 import { deepMerge } from "../values.ts";
 import { beginAttempt, endAttempt } from "./attempts.ts";
 import { commitStep } from "./commit.ts";

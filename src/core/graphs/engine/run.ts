@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { type Usage, usageSchema } from "../../models/usage.ts";
 import type { Failure, RunError } from "../failure.ts";
 import { runErrorSchema } from "../failure.ts";
 import type { Graph } from "../format/graph.ts";
 import type { Limits } from "../limits.ts";
 import type { State } from "../paths.ts";
-import { type Usage, usageSchema } from "../usage.ts";
 import type { Write } from "./writes.ts";
 
 export interface ToolResult {

@@ -5,7 +5,7 @@ import { assignmentFor } from "../../../core/graphs/engine/assignment.ts";
 import { openSlots } from "../../../core/graphs/engine/engine.ts";
 import type { AttemptOutcome } from "../../../core/graphs/engine/run.ts";
 import { answerError, interruptOf } from "../../../core/graphs/offer.ts";
-import type { Usage } from "../../../core/graphs/usage.ts";
+import type { Usage } from "../../../core/models/usage.ts";
 import { Problem } from "../../../core/problem.ts";
 import { type Content, isAttached } from "../../platform/record/attachments.ts";
 import type { RunData } from "./data.ts";

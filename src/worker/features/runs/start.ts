@@ -5,15 +5,17 @@ import { newId } from "../../../core/digest.ts";
 import { builtInInputSchema } from "../../../core/graphs/built-in.ts";
 import { stateError } from "../../../core/graphs/engine/commit.ts";
 import { createRun } from "../../../core/graphs/engine/engine.ts";
-import type { Graph } from "../../../core/graphs/format/graph.ts";
+import { type Graph, mutatingNodes } from "../../../core/graphs/format/graph.ts";
 import { isReviewer, toolsOf } from "../../../core/graphs/format/node.ts";
-import { resolveLimits } from "../../../core/graphs/limits.ts";
+import { ceilingsFor, resolveLimits } from "../../../core/graphs/limits.ts";
 import type { State } from "../../../core/graphs/paths.ts";
 import { policyRefusal } from "../../../core/graphs/policy.ts";
 import { asText, cutText } from "../../../core/graphs/values.ts";
+import type { ModelSettings } from "../../../core/models/settings.ts";
 import { Problem } from "../../../core/problem.ts";
 import { validate } from "../../../core/validation.ts";
 import type { Env } from "../../platform/env.ts";
+import { chooseModel } from "../../platform/models/model.ts";
 import { objectQueries } from "../../platform/object-store/queries.ts";
 import { HeadStore } from "../../platform/record/heads.ts";
 import { SettingStore } from "../../platform/record/settings.ts";
@@ -21,7 +23,6 @@ import type { Repo } from "../../platform/repo.ts";
 import { TaskStore } from "../tasks/store/tasks.ts";
 import { RunData } from "./data.ts";
 import { findGraph, withSchemas } from "./find-graph.ts";
-import { assertHostable } from "./hosted/models.ts";
 import { RunStore } from "./store/runs.ts";
 
 const MAX_TITLE_BYTES = 200;
@@ -51,7 +52,7 @@ export async function startRun(
   const tree = readsFiles(graph, executor) ? await uploadedTree(repo, commit) : null;
 
   const id = newId("run");
-  const limits = resolveLimits(graph.limits, settings.ceilings);
+  const limits = resolveLimits(graph.limits, ceilingsFor(executor, settings.ceilings));
   const outputsUri = `/v1/repos/${repo.slug}/runs/${id}/outputs`;
   // The caller chooses the commit, and could weaken there a schema that a trusted graph relies on.
   const schemasAt = origin === "trusted-tip" ? tip : commit;
@@ -83,6 +84,18 @@ export async function startRun(
 function builtInInput(given: State, threshold: number): State {
   const { input } = validate(z.object({ input: builtInInputSchema }), { input: given }, "The body");
   return { minimumScore: threshold, ...input };
+}
+
+/** Refuses a graph that the service could not run to its end. */
+function assertHostable(env: Env, settings: ModelSettings, graph: Graph): void {
+  const mutating = mutatingNodes(graph);
+  if (mutating.length > 0) {
+    const detail = `A hosted run has only read, grep, find and ls, and these nodes need more: ${mutating.join(", ")}. Use the pull executor.`;
+    throw Problem.invalid("tools-unsupported", detail);
+  }
+  for (const node of Object.values(graph.nodes)) {
+    if (node.type === "agent") chooseModel(env, settings, node.model);
+  }
 }
 
 function assertNeedsNoTask({ nodes }: Graph): void {

@@ -8,7 +8,7 @@ import {
   resultStatus,
   reviewScore,
 } from "../../../core/graphs/result.ts";
-import { NO_USAGE } from "../../../core/graphs/usage.ts";
+import { NO_USAGE } from "../../../core/models/usage.ts";
 import type { RunData } from "./data.ts";
 import { runServiceNode } from "./service-nodes.ts";
 import type { RunRow } from "./store/row.ts";

@@ -2,7 +2,7 @@ import { env } from "cloudflare:workers";
 import { expect, it, vi } from "vitest";
 import { SERVICE } from "../../../../src/core/actor.ts";
 import { newId } from "../../../../src/core/digest.ts";
-import { NO_USAGE } from "../../../../src/core/graphs/usage.ts";
+import { NO_USAGE } from "../../../../src/core/models/usage.ts";
 import { answerClaim, claimNode } from "../../../../src/worker/features/runs/claims.ts";
 import { RunData } from "../../../../src/worker/features/runs/data.ts";
 import { runDocument } from "../../../../src/worker/features/runs/document.ts";

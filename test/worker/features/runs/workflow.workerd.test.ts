@@ -28,10 +28,16 @@ async function drive(graph: object, input: Record<string, unknown>, times: numbe
     prices: { "@cf/small": { input: 1, output: 1 } },
   };
   await repo.write(SettingStore).update(SERVICE, { model }, new Map());
-  const run = vi.fn(async () => ({
-    response: "Hello",
-    usage: { prompt_tokens: 3, completion_tokens: 2 },
-  }));
+  const events = [
+    { response: "Hello" },
+    { response: "", usage: { prompt_tokens: 3, completion_tokens: 2 } },
+  ];
+  const stream = [...events.map((event) => JSON.stringify(event)), "[DONE]"].map(
+    (data) => `data: ${data}\n\n`,
+  );
+  const run = vi.fn(
+    async () => new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } }),
+  );
   const bound = { ...env, AI: { run } as unknown as Ai };
   const { id } = await startRun(bound, repo, SERVICE, {
     graph,

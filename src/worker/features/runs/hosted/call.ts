@@ -1,22 +1,28 @@
 import type { ModelMessage } from "ai";
 import { EMPTY_TREE } from "../../../../core/git/object.ts";
+import { overspend } from "../../../../core/graphs/budget.ts";
 import { type Assignment, assignmentFor } from "../../../../core/graphs/engine/assignment.ts";
 import { openSlots } from "../../../../core/graphs/engine/engine.ts";
 import type { AttemptOutcome } from "../../../../core/graphs/engine/run.ts";
 import type { Failure } from "../../../../core/graphs/failure.ts";
 import { MAX_CONVERSATION_BYTES, MAX_MODEL_CALLS } from "../../../../core/graphs/limits.ts";
 import { nodeTimeout, type Offer } from "../../../../core/graphs/offer.ts";
-import { addUsage, NO_USAGE, overspend, type Usage } from "../../../../core/graphs/usage.ts";
 import { jsonBytes } from "../../../../core/graphs/values.ts";
 import { formatBytes } from "../../../../core/limits.ts";
+import { addUsage, NO_USAGE, type Usage } from "../../../../core/models/usage.ts";
 import { Problem } from "../../../../core/problem.ts";
+import {
+  callModel,
+  type ModelAnswer,
+  type RequestedTool,
+  TIMED_OUT,
+} from "../../../platform/models/call.ts";
+import { openModel } from "../../../platform/models/model.ts";
 import type { RunData } from "../data.ts";
 import type { RunRow } from "../store/row.ts";
 import type { Driver } from "../store/turns.ts";
 import { TurnStore } from "../store/turns.ts";
-import { type Answer, ask, type RequestedTool } from "./ask.ts";
-import { openModel } from "./models.ts";
-import { answerTools, toolResultsIn } from "./tools.ts";
+import { answerTools, toolResultsIn, toolSet } from "./tools.ts";
 
 /** Under the Workflow step's own time-out, which would repeat the call and not fail it. */
 const MAX_CALL_MS = 25 * 60_000;
@@ -97,8 +103,9 @@ async function converse(
   const answer = await askWithin(timeLeft, data, row, { ...assignment, system }, messages);
 
   // A timer can fire a little early, and an attempt that timed out has used all of its time.
-  const to = answer ? Date.now() : Math.max(Date.now(), from + timeLeft);
-  const usage = answer?.usage ?? NO_USAGE;
+  const isLate = "failure" in answer && answer.failure.code === TIMED_OUT;
+  const to = isLate ? Math.max(Date.now(), from + timeLeft) : Date.now();
+  const { usage } = answer;
   const spent = addUsage(before, usage);
   const base = {
     exchange,
@@ -109,7 +116,7 @@ async function converse(
     spent,
     elapsedMs: elapsedMs + to - from,
   };
-  if (!answer) return { ...base, outcome: { failure: nodeTimeout(offer.timeoutMs) } };
+  if (isLate) return { ...base, outcome: { failure: nodeTimeout(offer.timeoutMs) } };
   if ("failure" in answer) return { ...base, outcome: { failure: answer.failure } };
   if ("reply" in answer) {
     return { ...base, outcome: { reply: answer.reply, toolResults: toolResultsIn(messages) } };
@@ -120,34 +127,26 @@ async function converse(
   return { ...base, exchange: [...exchange, ...answer.said], requested: answer.requested };
 }
 
-/** Nothing if the time ran out. */
 async function askWithin(
-  ms: number,
+  timeoutMs: number,
   { env, repo }: RunData,
   row: RunRow,
-  assignment: Assignment,
+  { model: name, system, tools, thinking }: Assignment,
   messages: ModelMessage[],
-): Promise<Answer | undefined> {
+): Promise<ModelAnswer> {
   const failure = serviceLimit(row, messages);
   if (failure) return { usage: NO_USAGE, failure };
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), ms);
   try {
-    return await ask(
-      await openModel(env, repo, assignment.model),
-      assignment,
-      messages,
-      timeout.signal,
-    );
+    // A model that cannot reason refuses the parameter, even when it says "none".
+    const reasoning = thinking === "off" ? undefined : thinking;
+    const request = { system, messages, tools: toolSet(tools), reasoning, timeoutMs };
+    return await callModel(await openModel(env, repo, name), request);
   } catch (error) {
-    if (timeout.signal.aborted) return undefined;
-    if (!(error instanceof Problem)) throw error;
+    if (!(error instanceof Problem) || error.document.status >= 500) throw error;
     return {
       usage: NO_USAGE,
       failure: { code: "MODEL_NOT_CONFIGURED", message: error.message, retryable: false },
     };
-  } finally {
-    clearTimeout(timer);
   }
 }
 

@@ -1,10 +1,21 @@
-import type { ModelMessage } from "ai";
+import { jsonSchema, type ModelMessage, type ToolResultPart, type ToolSet } from "ai";
+import * as z from "zod";
 import type { ToolResult } from "../../../../core/graphs/engine/run.ts";
 import { isReadTool } from "../../../../core/graphs/format/node.ts";
 import { MAX_TOOL_CALLS_A_TURN } from "../../../../core/graphs/limits.ts";
+import { TOOLS } from "../../../../core/graphs/tools/definitions.ts";
+import type { RequestedTool } from "../../../platform/models/call.ts";
 import type { Repo } from "../../../platform/repo.ts";
 import { runQueries } from "../git-queries.ts";
-import type { RequestedTool } from "./ask.ts";
+
+export function toolSet(names: string[]): ToolSet {
+  const entries = names.filter(isReadTool).map((name) => {
+    const { description, input } = TOOLS[name];
+    const schema = z.toJSONSchema(input, { io: "input", target: "draft-7" });
+    return [name, { description, inputSchema: jsonSchema(schema as object) }];
+  });
+  return Object.fromEntries(entries);
+}
 
 /** The message that answers each of a turn's tool calls, as providers insist, allowed or not. */
 export async function answerTools(
@@ -22,13 +33,14 @@ export async function answerTools(
     }
     return repo.git(runQueries).callTool({ tree, name, input });
   }
-  const results = requested.map(async (call, index) => ({
-    type: "tool-result" as const,
-    toolCallId: call.toolCallId,
-    toolName: call.toolName,
-    output: { type: "text" as const, value: await answer(call, index) },
-  }));
-  return { role: "tool", content: await Promise.all(results) };
+  // One at a time, since the attempts of a run share a Worker's six connections.
+  const content: ToolResultPart[] = [];
+  for (const [index, call] of requested.entries()) {
+    const { toolCallId, toolName } = call;
+    const output = { type: "text" as const, value: await answer(call, index) };
+    content.push({ type: "tool-result", toolCallId, toolName, output });
+  }
+  return { role: "tool", content };
 }
 
 export function toolResultsIn(messages: readonly ModelMessage[]): ToolResult[] {

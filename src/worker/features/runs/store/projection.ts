@@ -1,11 +1,12 @@
 import { isTrusted } from "../../../../core/actor.ts";
+import { overspend } from "../../../../core/graphs/budget.ts";
 import { hasEnded, type RunStatus } from "../../../../core/graphs/document.ts";
 import type { Run } from "../../../../core/graphs/engine/run.ts";
 import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Limits } from "../../../../core/graphs/limits.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
 import type { EndedAttempt, Progress } from "../../../../core/graphs/progress.ts";
-import { addUsage, NO_USAGE, overspend, tokensOf } from "../../../../core/graphs/usage.ts";
+import { addUsage, NO_USAGE, tokensOf } from "../../../../core/models/usage.ts";
 import type { Attachment } from "../../../platform/record/attachments.ts";
 import type { Logged, Projection } from "../../../platform/record/event-log.ts";
 import type { FiledReport, RunRow } from "./row.ts";

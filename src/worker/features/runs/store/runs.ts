@@ -2,7 +2,7 @@ import type { Page } from "../../../../api/paging.ts";
 import type { Actor } from "../../../../core/actor.ts";
 import type { CheckOutcome } from "../../../../core/check.ts";
 import { hasEnded, type RunSummary, runSummarySchema } from "../../../../core/graphs/document.ts";
-import { type Limits, resolveLimits } from "../../../../core/graphs/limits.ts";
+import { ceilingsFor, type Limits, resolveLimits } from "../../../../core/graphs/limits.ts";
 import type { RunEvent } from "../../../../core/graphs/progress.ts";
 import { reviewOutcome } from "../../../../core/graphs/review.ts";
 import { Problem } from "../../../../core/problem.ts";
@@ -88,7 +88,7 @@ export class RunStore {
     }
     const limits = resolveLimits(
       { ...run.limits, ...changed },
-      context.store(SettingStore).get().ceilings,
+      ceilingsFor(run.executor, context.store(SettingStore).get().ceilings),
     );
     journal.append("run.resumed", actor, { id, limits });
     return runSummarySchema.parse(this.get(id));

@@ -1,9 +1,9 @@
 import { SERVICE } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
+import { overspend } from "../../../../core/graphs/budget.ts";
 import { hasEnded } from "../../../../core/graphs/document.ts";
 import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
-import { overspend } from "../../../../core/graphs/usage.ts";
 import { type Content, isAttached } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { RunContext } from "./context.ts";

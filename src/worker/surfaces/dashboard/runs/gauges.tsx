@@ -3,7 +3,7 @@ import type { RunDocument } from "../../../../core/graphs/document.ts";
 import { nodeOf } from "../../../../core/graphs/format/graph.ts";
 import { isReviewer } from "../../../../core/graphs/format/node.ts";
 import { valueAt } from "../../../../core/graphs/paths.ts";
-import { tokensOf } from "../../../../core/graphs/usage.ts";
+import { tokensOf } from "../../../../core/models/usage.ts";
 import { Section } from "../ui/blocks.tsx";
 import { count, duration } from "../ui/text.tsx";
 import { dollars } from "./run-parts.tsx";

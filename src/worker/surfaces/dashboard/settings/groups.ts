@@ -1,5 +1,5 @@
 import { valueAt } from "../../../../core/graphs/paths.ts";
-import { providerSchema } from "../../../../core/graphs/settings.ts";
+import { providerSchema } from "../../../../core/models/settings.ts";
 import type { Fields } from "../fields.ts";
 
 export type Setting = { path: string; label: string; hint?: string } & (

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { Failure } from "./failure.ts";
 import type { Price } from "./settings.ts";
 
 const amount = z.number().nonnegative().max(Number.MAX_SAFE_INTEGER).default(0);
@@ -33,28 +32,6 @@ export function tokensOf(usage: Usage): number {
   return usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
 }
 
-export interface Budget {
-  maxCostUsd?: number;
-  maxTokens?: number;
-  maxTurns?: number;
-}
-
-/** The first limit that `usage` is past. Reaching one exactly is fine. */
-export function overspend(usage: Usage, budget: Budget, of: "run" | "node"): Failure | undefined {
-  const measures = [
-    { code: "MAX_COST", name: "maxCostUsd", used: usage.costUsd, unit: "USD" },
-    { code: "MAX_TOKENS", name: "maxTokens", used: tokensOf(usage), unit: "tokens" },
-    { code: "MAX_TURNS", name: "maxTurns", used: usage.turns, unit: "turns" },
-  ] as const;
-  const past = measures.find(({ name, used }) => used > (budget[name] ?? Infinity));
-  if (!past) return undefined;
-  return {
-    code: of === "node" ? `NODE_${past.code}` : past.code,
-    message: `The ${of} used ${past.used} ${past.unit}; ${past.name} is ${budget[past.name]}.`,
-    retryable: false,
-  };
-}
-
 export function costOf(usage: Usage, price: Price): number {
   const millionths =
     usage.inputTokens * price.input +
@@ -62,4 +39,9 @@ export function costOf(usage: Usage, price: Price): number {
     usage.cacheReadTokens * (price.cache_read ?? price.input) +
     usage.cacheWriteTokens * (price.cache_write ?? price.input);
   return millionths / 1_000_000;
+}
+
+/** For a call whose provider gave no count. Prose and code run to about four characters a token. */
+export function estimateTokens(characters: number): number {
+  return Math.ceil(characters / 4);
 }
