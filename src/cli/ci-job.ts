@@ -18,7 +18,6 @@ interface GithubEvent {
   before?: string;
   repository?: { default_branch?: string };
   pull_request?: { head: { sha: string }; base: { sha: string; ref?: string } };
-  merge_group?: { base_sha: string };
 }
 
 export function readJob(env: Env): CiJob | undefined {
@@ -39,7 +38,8 @@ function githubJob(env: Env, commit: string): CiJob {
     return { commit, head: head.sha, base, branch };
   }
   const branch = env.GITHUB_REF?.match(/^refs\/heads\/(.+)/)?.[1];
-  const base = event.merge_group?.base_sha ?? pushBase(event.before, branch, defaultBranch);
+  // A merge queue's `base_sha` is left aside: it is the entry before this one, which may yet fail.
+  const base = pushBase(event.before, branch, defaultBranch);
   return { commit, head: commit, base, branch };
 }
 
@@ -47,6 +47,8 @@ function gitlabJob(env: Env, commit: string): CiJob {
   const branch = env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME || env.CI_COMMIT_BRANCH || undefined;
   // These two are set, and not empty, only when the job tests a merge.
   const head = env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || commit;
+  // Like a merge queue's entry, a train's car answers for those ahead of it.
+  if (env.CI_MERGE_REQUEST_EVENT_TYPE === "merge_train") return { commit, head, branch };
   const target = env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA;
   const base = target
     ? requestBase(target, env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME, env.CI_DEFAULT_BRANCH)

@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { baseUrlSchema } from "../core/base-url.ts";
 import { validate } from "../core/validation.ts";
-import { findCredential } from "./credentials.ts";
+import { findCredential, hasLoggedIn } from "./credentials.ts";
 import { usageError } from "./exit.ts";
 import type { Git } from "./git/git.ts";
+import { readablePath } from "./git/sparse.ts";
 import { readJson } from "./input.ts";
 import { DEFAULT_PORT, HOST } from "./serve/address.ts";
 
 export const CONFIG_PATH = ".proofhouse/config.json";
+
+const DEFAULT_URL = `http://${HOST}:${DEFAULT_PORT}`;
 
 const fileSchema = z.object({ url: z.string().optional(), repo: z.string().optional() });
 
@@ -19,16 +21,41 @@ export interface Config {
   token: string | undefined;
 }
 
+interface Destination extends Omit<Config, "token"> {
+  /** Whether only the checkout names this service. Any branch can name any address. */
+  isUnknown: boolean;
+}
+
 /** Each setting from the first place that has it: `given`, the environment, then the files. */
 export async function readConfig(
   git: Git | undefined,
   given: Partial<Config> = {},
 ): Promise<Config> {
-  const { PROOFHOUSE_URL, PROOFHOUSE_REPO, PROOFHOUSE_TOKEN } = process.env;
-  const path = git && join(git.root, CONFIG_PATH);
+  const { url, repo, isUnknown } = await readDestination(git, given);
+  if (isUnknown && process.env.PROOFHOUSE_TOKEN) {
+    throw usageError(
+      `${CONFIG_PATH} names ${url}, where you have not logged in, so PROOFHOUSE_TOKEN was not sent. ` +
+        "If that is your service, set PROOFHOUSE_URL to it, or run `proofhouse login`.",
+    );
+  }
+  const token = (
+    given.token ||
+    process.env.PROOFHOUSE_TOKEN ||
+    findCredential(url, repo)?.token
+  )?.trim();
+  return { url, repo, token };
+}
+
+export async function readDestination(
+  git: Git | undefined,
+  given: Partial<Config> = {},
+): Promise<Destination> {
+  const { PROOFHOUSE_URL, PROOFHOUSE_REPO } = process.env;
+  const path = git && readablePath(git.root, CONFIG_PATH);
   const file = path && existsSync(path) ? validate(fileSchema, readJson(path), CONFIG_PATH) : {};
 
-  const address = given.url || PROOFHOUSE_URL || file.url || `http://${HOST}:${DEFAULT_PORT}`;
+  const chosen = given.url || PROOFHOUSE_URL;
+  const address = chosen || file.url || DEFAULT_URL;
   const url = baseUrlSchema.safeParse(address).data;
   if (!url) throw usageError(`The service's address, "${address}", is not an http(s) URL.`);
   // `init` writes the address into the checkout, and errors print it.
@@ -41,8 +68,7 @@ export async function readConfig(
     throw usageError(`The repository, "${repo}", is not written as owner/name.`);
   }
 
-  const token = (given.token || PROOFHOUSE_TOKEN || findCredential(url, repo)?.token)?.trim();
-  return { url, repo, token };
+  return { url, repo, isUnknown: !chosen && url !== DEFAULT_URL && !hasLoggedIn(url) };
 }
 
 /** The last two parts of origin's URL, or of the only remote's. */

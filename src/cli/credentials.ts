@@ -43,6 +43,10 @@ export function findCredential(
   );
 }
 
+export function hasLoggedIn(url: string): boolean {
+  return readCredentials().some((credential) => credential.url === url);
+}
+
 /** Replaces only a token of the same role: another could never be shown again. */
 export function saveCredential(credential: Credential): void {
   const others = readCredentials().filter(

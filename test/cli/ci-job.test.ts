@@ -46,9 +46,12 @@ describe("GitHub Actions", () => {
     expect(job("push", ref, { before })).toEqual({ ...own, ...expected });
   });
 
-  test("a merge queue names its base", () => {
+  test("a merge queue's entry is not measured from the one before it", () => {
     const event = { merge_group: { base_sha: "base" } };
-    expect(job("merge_group", "refs/heads/queue", event)).toMatchObject({ ...own, base: "base" });
+    expect(job("merge_group", "refs/heads/queue", event)).toMatchObject({
+      ...own,
+      base: undefined,
+    });
   });
 });
 

@@ -2,8 +2,10 @@ import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { connect } from "../support/mcp.ts";
 import { Service } from "../support/service.ts";
 import { createTeam } from "../support/team.ts";
+import { Visitor } from "../worker/surfaces/dashboard/visitor.ts";
 
 test("a full disk is named, and writing goes on once there is room", async ({ skip }) => {
   const service = new Service({});
@@ -18,6 +20,8 @@ test("a full disk is named, and writing goes on once there is room", async ({ sk
   const add = (statement) => agent.http("POST R/learnings", { kind: "fact", statement });
   await add("Before the disk filled");
 
+  const [mcp, visitor] = [await connect(agent), await Visitor.signedIn(agent)];
+
   const filler = join(service.state, "filler");
   expect(() => writeFileSync(filler, Buffer.alloc(16 << 20))).toThrow("ENOSPC");
   const full = {
@@ -26,6 +30,9 @@ test("a full disk is named, and writing goes on once there is room", async ({ sk
   };
   expect(await add("While it was full")).toMatchObject(full);
   expect(await agent.http("GET /healthz")).toMatchObject(full);
+  const row = { kind: "fact", statement: "By another way in" };
+  expect((await mcp.call("add_learning", row)).answer).toMatchObject(full.body);
+  expect((await visitor.post("R/ledger", { action: "add", ...row })).text).toContain("disk");
 
   rmSync(filler);
   expect((await agent.http("GET /healthz")).status).toBe(200);

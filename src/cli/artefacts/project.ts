@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { Catalog, OWN_SCHEMAS_FOLDER, schemaFileNames } from "../../core/artefacts/catalog.ts";
 import type { ArtefactSchema } from "../../core/artefacts/schema.ts";
+import { readablePath } from "../git/sparse.ts";
 import { readText } from "../input.ts";
 import { pathWithin } from "../paths.ts";
 
@@ -56,7 +57,7 @@ function findRoot(path: string): string | undefined {
 }
 
 async function readOwnSchemas(root: string): Promise<ArtefactSchema[]> {
-  const folder = join(root, OWN_SCHEMAS_FOLDER);
+  const folder = readablePath(root, OWN_SCHEMAS_FOLDER);
   const names = existsSync(folder) ? schemaFileNames(readdirSync(folder)) : [];
   if (names.length === 0) return [];
   const { parseOwnSchemas } = await import("../../core/artefacts/own-schemas.ts");

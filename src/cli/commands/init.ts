@@ -1,10 +1,12 @@
+import { join } from "node:path";
 import { Command, Option } from "@commander-js/extra-typings";
 import { MODEL_PATHS } from "../../core/gates/model.ts";
 import { Problem } from "../../core/problem.ts";
 import { readConfig } from "../config.ts";
 import { credentialsPath } from "../credentials.ts";
-import { EXIT, exitCodeFor } from "../exit.ts";
+import { EXIT, exitCodeFor, usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
+import { readablePath } from "../git/sparse.ts";
 import { EXPORT_AGENT_TOKEN, installCommand } from "../init/advice.ts";
 import { AGENT_NAMES, AGENTS, type AgentName, agentsInUse, isOnPath } from "../init/agents.ts";
 import { type Connection, connect, localName } from "../init/connect.ts";
@@ -43,6 +45,11 @@ export default new Command("init")
   .addHelpText("after", HELP)
   .action(async ({ url: givenUrl, repo: givenRepo, agent, dryRun = false, ...options }) => {
     const git = await Git.open();
+    if (readablePath(git.root, ".proofhouse") !== join(git.root, ".proofhouse")) {
+      throw usageError(
+        "This checkout leaves out .proofhouse. Run: git sparse-checkout add .proofhouse",
+      );
+    }
     const config = await readConfig(git, { url: givenUrl, repo: givenRepo });
     const { url } = config;
     // The files are worth having without the service, and the next run does the rest.

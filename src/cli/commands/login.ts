@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { Command, Option } from "@commander-js/extra-typings";
 import { type Role, TOKEN_ROLES } from "../../core/actor.ts";
-import { type Config, readConfig } from "../config.ts";
+import { type Config, readDestination } from "../config.ts";
 import { credentialsPath, findCredential, saveCredential } from "../credentials.ts";
 import { usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
@@ -32,11 +32,11 @@ export default new Command("login")
   .addOption(jsonOption)
   .addHelpText("after", HELP)
   .action(async (options) => {
-    const config = await readConfig(await Git.find(), { url: options.url });
+    const { isUnknown, ...config } = await readDestination(await Git.find(), { url: options.url });
     if (options.print) return print(savedToken(config, options.print));
 
     const { url } = config;
-    const token = await readToken(url);
+    const token = await readToken(url, isUnknown ? undefined : process.env.PROOFHOUSE_TOKEN);
     const holder = await holderOf({ ...config, token });
     const { repo, role, name } = holder;
     saveCredential({ url, repo, role, token });
@@ -46,16 +46,16 @@ export default new Command("login")
     ]);
   });
 
-function savedToken({ url, repo }: Config, role: Role): string {
+function savedToken({ url, repo }: Omit<Config, "token">, role: Role): string {
   const saved = findCredential(url, repo, role);
   if (saved) return saved.token;
   const remedy = "Run `proofhouse init` or `proofhouse login`.";
   throw usageError(`No ${role} token is saved for ${repo ?? "this folder"} at ${url}. ${remedy}`);
 }
 
-async function readToken(url: string): Promise<string> {
+async function readToken(url: string, exported = ""): Promise<string> {
   const typed = process.stdin.isTTY ? await askUnseen(`Token for ${url}: `) : readText("-");
-  const token = typed.trim() || process.env.PROOFHOUSE_TOKEN?.trim() || "";
+  const token = typed.trim() || exported.trim();
   if (/^[!-~]+$/.test(token)) return token;
   throw usageError("Give one token, on stdin: `proofhouse login < token.txt`.");
 }

@@ -2,7 +2,7 @@ import { Command } from "@commander-js/extra-typings";
 import type { Client } from "../../client/client.ts";
 import { type Expected, type ReceiptFinding, unmetClaims } from "../../core/receipts/claims.ts";
 import type { Statement } from "../../core/receipts/statement.ts";
-import { readConfig } from "../config.ts";
+import { readConfig, readDestination } from "../config.ts";
 import { exitUnless } from "../exit.ts";
 import { Git } from "../git/git.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
@@ -68,7 +68,7 @@ receipt
     const statement = openReceipt(file, keys);
     const expected = {
       files: await filesOf(git, options.commit),
-      repo: (await readConfig(git)).repo,
+      repo: (await readDestination(git)).repo,
       strict: options.strict === true,
     };
     const findings = statement ? unmetClaims(statement, expected) : [BAD_SIGNATURE];

@@ -1,5 +1,4 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import type { Plan } from "../../core/gates/completion.ts";
 import { MODEL_PATHS } from "../../core/gates/model.ts";
 import { fromRoot, planGates } from "../../core/gates/plan.ts";
@@ -20,6 +19,7 @@ import { changedPaths } from "../git/changed-paths.ts";
 import { Git } from "../git/git.ts";
 import { askCheckout } from "../git/read-objects.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
+import { readablePath } from "../git/sparse.ts";
 import { readText } from "../input.ts";
 import { oneLine } from "../output.ts";
 
@@ -81,9 +81,10 @@ async function readOwnModel(git: Git | undefined): Promise<ModelRead> {
 
 function readModelFile(root: string): ModelRead {
   for (const path of MODEL_PATHS) {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+    const file = readablePath(root, path);
+    const stats = lstatSync(file, { throwIfNoEntry: false });
     if (!stats) continue;
-    if (stats.isFile()) return parse(join(root, path), path);
+    if (stats.isFile()) return parse(file, path);
     return unreadableModel(path, stats.isSymbolicLink() ? "symlink" : "not-a-file");
   }
   return { status: "absent" };

@@ -15,6 +15,7 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** Exit codes that mean "no", as 1 does to `rev-parse --verify --quiet`. */
   tolerate?: readonly number[];
+  timeoutMs?: number;
   /**
    * Writes new objects to a folder of this process's own, and not into `.git`. Every later command
    * can read them until the process ends, so no ref may point to one.
@@ -185,7 +186,7 @@ function runGit(cwd: string, args: readonly string[], options: GitOptions): Prom
     ...options.env,
   };
   return new Promise((resolve, reject) => {
-    const child = spawn("git", args, { cwd, env });
+    const child = spawn("git", args, { cwd, env, timeout: options.timeoutMs });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on("data", (chunk) => stdout.push(chunk));

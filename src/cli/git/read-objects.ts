@@ -24,6 +24,31 @@ export async function describeObjects(git: Git, ids: readonly string[]): Promise
     .map(([id = "", type = "", size]) => ({ id, type, size: Number(size) }));
 }
 
+/**
+ * In a partial clone, gets those of the objects that it lacks in one request. Git would otherwise
+ * make one for each, as it still does if this fails.
+ */
+export async function fetchPromised(git: Git, ids: readonly string[]): Promise<void> {
+  if (ids.length < 2) return;
+  const pattern = String.raw`^remote\..*\.promisor$`;
+  const setting = await git.text(["config", "--get-regexp", pattern, "true"], { tolerate: [1] });
+  const remote = /^remote\.(.+)\.promisor /.exec(setting)?.[1];
+  if (!remote) return;
+  const flags = "--no-tags --no-write-fetch-head --recurse-submodules=no --no-auto-gc --stdin";
+  await git.bytes(
+    [
+      "-c",
+      "fetch.negotiationAlgorithm=noop",
+      "fetch",
+      ...flags.split(" "),
+      "--filter=blob:none",
+      "--",
+      remote,
+    ],
+    { input: asLines(ids), scratch: true, tolerate: [1, 128] },
+  );
+}
+
 /** Trees and commits, which are small enough to read in one go. */
 export async function readObjects(git: Git, ids: readonly string[]): Promise<Iterable<GitObject>> {
   if (ids.length === 0) return [];

@@ -4,7 +4,7 @@ import { EMPTY_TREE, type GitObject, OBJECT_ID } from "../../core/git/object.ts"
 import { progress } from "../output.ts";
 import { writeWhole } from "../write-file.ts";
 import type { Git } from "./git.ts";
-import { asLines, describeObjects, readBlobs, readObjects } from "./read-objects.ts";
+import { asLines, describeObjects, fetchPromised, readBlobs, readObjects } from "./read-objects.ts";
 
 /** Enough history for nearly every merge base. The service asks if it needs more. */
 const COMMITS_UP_FRONT = 1_000;
@@ -58,6 +58,7 @@ export class Supplier {
     // The service has lost what we sent (a new deployment, say), so the note misleads.
     if (ids.some((id) => this.#sent.includes(id))) this.#sent = [];
 
+    await fetchPromised(this.#git, ids);
     const held = await describeObjects(this.#git, ids);
     const ofType = (type: string): typeof held => held.filter((object) => object.type === type);
     const [trees, commits] = [ofType("tree"), ofType("commit")].map((all) =>

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { BUILT_IN_SCHEMAS, OWN_SCHEMAS_FOLDER } from "../../core/artefacts/catalog.ts";
 import type { ArtefactSchema } from "../../core/artefacts/schema.ts";
 import { globBase } from "../../core/glob.ts";
+import { gitDirOf, readablePath } from "../git/sparse.ts";
 import { writeJson } from "../write-file.ts";
 
 /** The paths that a repository's schemas claim, kept since parsing its own costs a Node start. */
@@ -28,7 +29,7 @@ export function mayMatch(glob: string, path: string): boolean {
 
 /** Changes whenever the repository's own schemas do. Empty if it has none. */
 export function stampOf(root: string): string {
-  const folder = join(root, OWN_SCHEMAS_FOLDER);
+  const folder = readablePath(root, OWN_SCHEMAS_FOLDER);
   const stamps = (existsSync(folder) ? readdirSync(folder) : []).map((name) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
     return `${name} ${stats?.size} ${stats?.ctimeMs}`;
@@ -66,9 +67,6 @@ function rootOf(path: string): string | undefined {
   return existsSync(join(folder, ".git")) ? folder : rootOf(folder);
 }
 
-/** In a worktree or a submodule, `.git` is a file that names the git directory. */
 function claimsPath(root: string): string {
-  const dotGit = join(root, ".git");
-  const named = statSync(dotGit).isFile() && readFileSync(dotGit, "utf8").replace(/^gitdir:/, "");
-  return resolve(root, named ? named.trim() : dotGit, "proofhouse", "claims.json");
+  return join(gitDirOf(root), "proofhouse", "claims.json");
 }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { isMaintainer } from "../../core/actor.ts";
 import { MODEL_PATHS } from "../../core/gates/model.ts";
 import { describeModelError, parseModel } from "../../core/gates/read-model.ts";
@@ -8,6 +7,7 @@ import { plural } from "../../core/text.ts";
 import { CONFIG_PATH, type Config, readConfig } from "../config.ts";
 import { credentialsPath } from "../credentials.ts";
 import type { Git } from "../git/git.ts";
+import { readablePath } from "../git/sparse.ts";
 import { readText } from "../input.ts";
 import { clientFor, type Holder } from "../service-client.ts";
 import { EXPORT_AGENT_TOKEN, installCommand } from "./advice.ts";
@@ -89,7 +89,7 @@ function diagnoseModel(root: string): Diagnosis {
   }
   const remedy = "Mend it. `proofhouse gates validate` lists every error.";
   try {
-    const parsed = parseModel(readText(join(root, path)), { id: "", path });
+    const parsed = parseModel(readText(readablePath(root, path)), { id: "", path });
     if (parsed.status === "ok") {
       return ok("gates", `${plural(parsed.model.gates.length, "gate")} in ${path}`);
     }

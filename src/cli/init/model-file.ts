@@ -4,13 +4,14 @@ import { MODEL_PATHS } from "../../core/gates/model.ts";
 import { Problem } from "../../core/problem.ts";
 import { parseYaml } from "../../core/yaml.ts";
 import type { Git } from "../git/git.ts";
+import { readablePath } from "../git/sparse.ts";
 import { readText } from "../input.ts";
 import { warn } from "../output.ts";
 import type { ManagedFile } from "./edits.ts";
 import { proposeModel } from "./propose-model.ts";
 
 export function findModelPath(root: string): string | undefined {
-  return MODEL_PATHS.find((path) => existsSync(join(root, path)));
+  return MODEL_PATHS.find((path) => existsSync(readablePath(root, path)));
 }
 
 /** The model that is there, which is the team's to edit, or else a proposal if one can be made. */

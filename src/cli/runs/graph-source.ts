@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { BUILT_IN_GRAPHS } from "../../core/graphs/built-in.ts";
 import { PROJECT_GRAPHS } from "../../core/graphs/policy.ts";
 import { usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
+import { readablePath } from "../git/sparse.ts";
 import { readJson } from "../input.ts";
 
 /** A name has no slash and no `.json`, so that a stray file can never stand in for a built-in. */
@@ -15,7 +15,7 @@ export function isGraphFile(source: string): boolean {
 export async function readGraph(source: string): Promise<unknown> {
   if (isGraphFile(source)) return readJson(source);
   if (BUILT_IN_GRAPHS.has(source)) return BUILT_IN_GRAPHS.get(source);
-  const path = join((await Git.find())?.root ?? ".", PROJECT_GRAPHS, `${source}.json`);
+  const path = readablePath((await Git.find())?.root ?? ".", `${PROJECT_GRAPHS}/${source}.json`);
   if (existsSync(path)) return readJson(path);
   throw usageError(
     `No graph named "${source}" is built in or in ${PROJECT_GRAPHS}/. For a file, give ./${source}.`,

@@ -168,3 +168,21 @@ test("a push to the default branch is measured from the commit before it, or run
   await team.agent.uploadAll(origin);
   expect(await check()).toMatchObject({ base: before, unverified: ["spell"], doubts: [] });
 });
+
+test.each([[[]], [["--depth=1"]]])(
+  "a merge queue's docs entry answers for the failing one before it (clone %s)",
+  async (flags) => {
+    const [team, origin] = [await createTeam(), project()];
+    await new Driver(team.ci, origin).push();
+    const queue = "gh-readonly-queue/main/pr-2";
+    origin.git("switch", "--quiet", "--create", queue);
+    const base_sha = origin.commit({ "src/a.ts": "BUG" });
+    const head = origin.commit({ "docs/guide.md": "2" });
+    await team.agent.uploadAll(origin);
+
+    const job = origin.clone(...flags);
+    const options = actions(head, `refs/heads/${queue}`, { merge_group: { base_sha } });
+    expect((await team.ci.cli(job, ["gates", "run"], options)).code).toBe(1);
+    expect((await team.ci.cli(job, ["gates", "check", "--strict"], options)).code).toBe(1);
+  },
+);

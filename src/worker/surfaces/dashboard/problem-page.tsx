@@ -4,6 +4,7 @@ import { routePath } from "hono/route";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { Problem } from "../../../core/problem.ts";
 import { logError } from "../../platform/log.ts";
+import { lackOfRoom } from "../../platform/storage/disk.ts";
 import type { HonoEnv } from "../http/hono-env.ts";
 import { nextOf, SignIn } from "./sign-in.tsx";
 import { Layout, ProblemText } from "./ui/layout.tsx";
@@ -18,7 +19,7 @@ const TITLES = new Map([
 
 /** Whatever stops a page, told as a page. */
 export async function problemPage(error: Error, c: Context<HonoEnv>): Promise<Response> {
-  const problem = asProblem(error, c);
+  const problem = await asProblem(error, c);
   const { status, retry_after } = problem.document;
   c.status(status as ContentfulStatusCode);
   if (retry_after) c.header("retry-after", String(retry_after));
@@ -45,7 +46,7 @@ export async function problemPage(error: Error, c: Context<HonoEnv>): Promise<Re
   );
 }
 
-function asProblem(error: Error, c: Context<HonoEnv>): Problem {
+async function asProblem(error: Error, c: Context<HonoEnv>): Promise<Problem> {
   if (error instanceof Problem) return error;
   // The check for cross-site posts is the only thing here that throws one.
   if (error instanceof HTTPException) {
@@ -54,5 +55,5 @@ function asProblem(error: Error, c: Context<HonoEnv>): Problem {
   const request_id = c.get("requestId");
   logError(c.env, { request_id, route: `${c.req.method} ${routePath(c)}` }, error);
   const detail = `The service's log has the cause, under the request id \`${request_id}\`.`;
-  return new Problem({ status: 500, code: "internal", detail });
+  return (await lackOfRoom(c.env, error)) ?? new Problem({ status: 500, code: "internal", detail });
 }

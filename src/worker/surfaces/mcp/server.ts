@@ -17,6 +17,7 @@ import type { RepoIdentity } from "../../platform/durable-objects.ts";
 import { orMissing, throughForge } from "../../platform/forge/fetch-missing.ts";
 import type { Exchange } from "../../platform/handler.ts";
 import { logError } from "../../platform/log.ts";
+import { lackOfRoom } from "../../platform/storage/disk.ts";
 import { localCalls } from "../operations.ts";
 
 const INSTRUCTIONS = `Proofhouse holds this team's learnings, and checks what you claim. Call get_brief before you start work, and add_learning when you find out something that the next agent should know. Check reports and research before you hand them in. A refusal lists every fault with its fix: mend them all, then ask again. These tools cannot see your working copy, so they take the full id of a commit that was uploaded with \`proofhouse push\`; where you have a shell, \`proofhouse gates run\` and \`proofhouse gates check\` work on uncommitted files too.`;
@@ -81,11 +82,16 @@ async function call(visit: Visit, tool: Tool, input: object): Promise<CallToolRe
 }
 
 /** A tool's error, which the agent gets to read, and not the protocol's, which it may not. */
-function failure({ exchange, repo, requestId }: Visit, error: unknown, lead = {}): CallToolResult {
+async function failure(
+  { exchange, repo, requestId }: Visit,
+  error: unknown,
+  lead = {},
+): Promise<CallToolResult> {
   if (error instanceof Problem) return resultOf({ ...lead, ...error.document }, true);
   logError(exchange.env, { request_id: requestId, route: "POST /mcp", repo: repo.slug }, error);
   const detail = `The service failed. Its log has the cause, under ${requestId}.`;
-  return resultOf({ ...lead, code: "internal", detail }, true);
+  const cause = (await lackOfRoom(exchange.env, error))?.document ?? { code: "internal", detail };
+  return resultOf({ ...lead, ...cause }, true);
 }
 
 function resultOf(answer: object, isError = false): CallToolResult {
