@@ -14,8 +14,14 @@ import {
   reasonSchema,
   STATUSES,
 } from "../core/learnings/learning.ts";
-import { MAX_IMPORT_BYTES, MAX_PATH_CHARS, MAX_SEARCH_CHARS } from "../core/learnings/limits.ts";
+import {
+  MAX_IMPORT_BYTES,
+  MAX_PATH_CHARS,
+  MAX_RULE_FILES,
+  MAX_SEARCH_CHARS,
+} from "../core/learnings/limits.ts";
 import { CONFIDENCES, KINDS } from "../core/learnings/row.ts";
+import { ruleFileSchema, ruleReportSchema } from "../core/learnings/rule-files/import.ts";
 import { findingsSchema, screeningSchema } from "../core/learnings/screen.ts";
 import { AGENTS, defineOperation, MAINTAINERS, READERS, REPO } from "./operation.ts";
 import { flagQuery, pageOf, pageQuery } from "./paging.ts";
@@ -35,6 +41,7 @@ const filterSchema = z.strictObject({
   path: name.optional().describe("Rows that apply to this file, or folder with a final slash"),
   author: name.optional().describe("A token's name"),
   source_task: name.optional(),
+  never_briefed: flagQuery.describe("Only rows that no brief has held"),
 });
 export type LearningFilter = z.output<typeof filterSchema>;
 
@@ -42,6 +49,11 @@ const oneSnapshot = z.refine<At>(({ tree, commit }) => !tree || !commit, {
   path: ["commit"],
   error: "Give `tree` or `commit`, not both",
 });
+
+const countedSchema = learningSchema.extend({
+  briefed: z.int().describe("How many briefs have held it, at least"),
+});
+export type CountedLearning = z.output<typeof countedSchema>;
 
 const changeSchema = z.object({ id: z.string(), status: z.enum(STATUSES) });
 
@@ -56,6 +68,7 @@ export const learningOperations = {
       .extend({
         ...atSchema.shape,
         supersedes: name.optional().describe("The id of the row that this one replaces"),
+        gate: name.optional().describe("The gate whose failure in `source_task` taught this"),
       })
       .check(oneSnapshot),
     output: additionSchema.extend({ similar: z.array(learningSchema).optional() }),
@@ -71,7 +84,7 @@ export const learningOperations = {
     summary: "List or search the ledger",
     roles: READERS,
     query: filterSchema.extend(pageQuery),
-    output: pageOf(learningSchema),
+    output: pageOf(countedSchema),
   }),
 
   briefLearnings: defineOperation({
@@ -102,6 +115,30 @@ export const learningOperations = {
     output: importCountsSchema.extend({ errors: z.array(lineErrorSchema), dry_run: z.boolean() }),
   }),
 
+  importRuleFiles: defineOperation({
+    method: "POST",
+    path: `${LEARNINGS}/rule-files`,
+    summary: "Import rule files, superseding and retracting what they said before",
+    roles: MAINTAINERS,
+    query: z.strictObject({ dry_run: flagQuery }),
+    body: z.strictObject({
+      files: z.array(ruleFileSchema).max(MAX_RULE_FILES),
+      complete: z
+        .boolean()
+        .default(false)
+        .describe("Any rule file that is not here has been deleted"),
+    }),
+    output: z.object({ files: z.array(ruleReportSchema), dry_run: z.boolean() }),
+  }),
+
+  listLearningScopes: defineOperation({
+    method: "GET",
+    path: `${LEARNINGS}/scopes`,
+    summary: "List the scopes, other than global, that have active rows",
+    roles: READERS,
+    output: z.object({ items: z.array(z.object({ scope: z.string(), rows: z.int() })) }),
+  }),
+
   exportLearnings: defineOperation({
     method: "GET",
     path: `${LEARNINGS}/export`,
@@ -121,13 +158,13 @@ export const learningOperations = {
     output: countsSchema.extend({ audit: auditSchema.optional() }),
   }),
 
-  // After `export` and `stats`, which its path would match.
+  // After `scopes`, `export` and `stats`, which its path would match.
   getLearning: defineOperation({
     method: "GET",
     path: `${LEARNINGS}/{id}`,
     summary: "Get a learning with its history",
     roles: READERS,
-    output: learningSchema.extend({ history: z.array(historyEntrySchema) }),
+    output: countedSchema.extend({ history: z.array(historyEntrySchema) }),
   }),
 
   retractLearning: defineOperation({

@@ -60,6 +60,15 @@ export const taskOperations = {
     output: taskSchema,
   }),
 
+  renameTask: defineOperation({
+    method: "POST",
+    path: `${TASK}/rename`,
+    summary: "Change what an unfinished task is called",
+    roles: AGENTS,
+    body: z.strictObject({ task: text }),
+    output: taskSchema,
+  }),
+
   handOverTask: defineOperation({
     method: "POST",
     path: `${TASK}/handover`,

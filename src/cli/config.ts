@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import type { Role } from "../core/actor.ts";
 import { baseUrlSchema } from "../core/base-url.ts";
 import { validate } from "../core/validation.ts";
-import { findCredential, hasLoggedIn } from "./credentials.ts";
+import { counterpartOf, findCredential, hasLoggedIn } from "./credentials.ts";
 import { usageError } from "./exit.ts";
 import type { Git } from "./git/git.ts";
 import { readablePath } from "./git/sparse.ts";
@@ -30,6 +31,7 @@ interface Destination extends Omit<Config, "token"> {
 export async function readConfig(
   git: Git | undefined,
   given: Partial<Config> = {},
+  preferredRole?: Role,
 ): Promise<Config> {
   const { url, repo, isUnknown } = await readDestination(git, given);
   if (isUnknown && process.env.PROOFHOUSE_TOKEN) {
@@ -38,11 +40,7 @@ export async function readConfig(
         "If that is your service, set PROOFHOUSE_URL to it, or run `proofhouse login`.",
     );
   }
-  const token = (
-    given.token ||
-    process.env.PROOFHOUSE_TOKEN ||
-    findCredential(url, repo)?.token
-  )?.trim();
+  const token = (given.token || tokenFor(url, repo, preferredRole))?.trim();
   return { url, repo, token };
 }
 
@@ -69,6 +67,12 @@ export async function readDestination(
   }
 
   return { url, repo, isUnknown: !chosen && url !== DEFAULT_URL && !hasLoggedIn(url) };
+}
+
+function tokenFor(url: string, repo: string | undefined, role?: Role): string | undefined {
+  const exported = process.env.PROOFHOUSE_TOKEN?.trim();
+  if (exported) return counterpartOf(exported, url, repo)?.token ?? exported;
+  return (findCredential(url, repo, role) ?? findCredential(url, repo))?.token;
 }
 
 /** The last two parts of origin's URL, or of the only remote's. */

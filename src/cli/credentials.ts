@@ -47,6 +47,32 @@ export function hasLoggedIn(url: string): boolean {
   return readCredentials().some((credential) => credential.url === url);
 }
 
+/**
+ * A token that was exported in one checkout stays in the shell that enters the next, where it opens
+ * nothing. This is that repository's own saved token of the same role.
+ */
+export function counterpartOf(
+  token: string,
+  url: string,
+  repo: string | undefined,
+): Credential | undefined {
+  const saved = readableCredentials();
+  const own = saved.find((credential) => credential.token === token);
+  if (!own?.repo || isSameName(own.repo, repo)) return undefined;
+  return saved.findLast(
+    (each) => each.url === url && each.role === own.role && isSameName(each.repo, repo),
+  );
+}
+
+/** Whoever exports a token does not depend on this file, nor on being allowed to read it. */
+function readableCredentials(): Credential[] {
+  try {
+    return readCredentials();
+  } catch {
+    return [];
+  }
+}
+
 /** Replaces only a token of the same role: another could never be shown again. */
 export function saveCredential(credential: Credential): void {
   const others = readCredentials().filter(

@@ -1,4 +1,5 @@
 import { type Client, type ClientOptions, createClient } from "../client/client.ts";
+import type { Role } from "../core/actor.ts";
 import { sha256Hex } from "../core/digest.ts";
 import type { Snapshot } from "../core/git/schemas.ts";
 import { type Config, readConfig } from "./config.ts";
@@ -15,6 +16,8 @@ export interface SessionOptions extends Partial<Config> {
   folder?: string;
   /** How long the service may stay silent before a call gives up. */
   silenceMs?: number;
+  /** Which of the saved tokens to prefer. */
+  role?: Role;
 }
 
 type Connection = Required<Pick<ClientOptions, "url" | "repo" | "token">>;
@@ -43,9 +46,9 @@ export class Session {
     });
   }
 
-  static async open({ folder, silenceMs, ...given }: SessionOptions = {}): Promise<Session> {
+  static async open({ folder, silenceMs, role, ...given }: SessionOptions = {}): Promise<Session> {
     const git = await Git.find(folder);
-    const { url, repo, ...config } = await readConfig(git, given);
+    const { url, repo, ...config } = await readConfig(git, given, role);
     const token = config.token || jobTokens(process.env, url);
     if (!repo) {
       throw usageError(

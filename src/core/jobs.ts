@@ -13,6 +13,12 @@ export const JOBS = {
   fetch: { calls: "forge" },
   /** Posts a commit's status. */
   status: { calls: "forge" },
+  /** Finishes the tasks whose change has reached the default branch. */
+  "finish-tasks": { calls: "forge" },
+  /** Gives the ledger's new rows their vectors. */
+  embed: { calls: "model" },
+  /** Adds to the ledger what an approved run learned. */
+  "run-learnings": { calls: null },
 } as const satisfies Record<string, { calls: "forge" | "model" | null }>;
 
 export type JobKind = keyof typeof JOBS;
@@ -41,6 +47,7 @@ const FIRST_RETRY_MS = 1000;
 const RETRY_GROWTH = 3;
 /** Failures that time may mend. A commit that was just pushed can be a 404 for a moment. */
 const TEMPORARY = new Set<ProblemCode>([
+  "embedding-unavailable",
   "forge-unavailable",
   "forge-not-found",
   "internal",

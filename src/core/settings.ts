@@ -3,12 +3,20 @@ import { ciSettings } from "./ci/settings.ts";
 import { branchSchema } from "./git/schemas.ts";
 import { runSettings } from "./graphs/settings.ts";
 import { isObject } from "./json.ts";
+import { embeddingSettingsSchema } from "./learnings/settings.ts";
 import { researchSettingsSchema } from "./research/settings.ts";
 
 export const settingsSchema = z.strictObject({
   default_branch: branchSchema.default("main"),
+  task_idle_days: z
+    .number()
+    .positive()
+    .max(365)
+    .default(7)
+    .describe("A task in which nothing has happened for this long is closed as abandoned"),
   ...ciSettings,
   ...runSettings,
+  embedding: embeddingSettingsSchema.optional(),
   research: researchSettingsSchema.prefault({}),
 });
 export type Settings = z.output<typeof settingsSchema>;
@@ -23,6 +31,11 @@ export const SECRET_SETTINGS = [
     section: "model",
     key: "api_key",
     sentTo: ({ model }: Settings): string => `${model.provider} ${model.base_url}`,
+  },
+  {
+    section: "embedding",
+    key: "api_key",
+    sentTo: ({ embedding }: Settings): string => `${embedding?.provider} ${embedding?.base_url}`,
   },
 ] as const;
 

@@ -7,6 +7,7 @@ import { gateQueries } from "./features/gates/git-queries.ts";
 import { learningQueries } from "./features/learnings/git-queries.ts";
 import { researchQueries } from "./features/research/git-queries.ts";
 import { runQueries } from "./features/runs/git-queries.ts";
+import { taskQueries } from "./features/tasks/git-queries.ts";
 import { objectOutdated } from "./platform/call-object.ts";
 import type {
   ObjectStoreObject,
@@ -34,6 +35,7 @@ const QUERIES: readonly GitQueries[] = [
   researchQueries,
   learningQueries,
   runQueries,
+  taskQueries,
   backupQueries,
   collectionQueries,
 ];

@@ -2,6 +2,9 @@ import type { JobFailure, JobKind } from "../core/jobs.ts";
 import { JOBS } from "../core/jobs.ts";
 import { Problem } from "../core/problem.ts";
 import { applyDeliveries, fetchCommit, postStatus } from "./features/ci/jobs.ts";
+import { embedRows } from "./features/learnings/jobs.ts";
+import { keepRunLearnings } from "./features/runs/keep-learnings.ts";
+import { finishMergedTasks } from "./features/tasks/jobs.ts";
 import type { Env } from "./platform/env.ts";
 import { logError, logInfo } from "./platform/log.ts";
 import type { JobMessage } from "./platform/record/outbox.ts";
@@ -14,6 +17,9 @@ const WORK: Record<JobKind, (repo: Repo, key: string, env: Env) => Promise<void>
   credit: applyDeliveries,
   fetch: fetchCommit,
   status: postStatus,
+  "finish-tasks": finishMergedTasks,
+  embed: embedRows,
+  "run-learnings": keepRunLearnings,
 };
 
 /**

@@ -14,12 +14,17 @@ import { AuditStore } from "./features/learnings/store/audit.ts";
 import { LedgerStore } from "./features/learnings/store/ledger.ts";
 import { LearningStore } from "./features/learnings/store/reading.ts";
 import { RecallStore } from "./features/learnings/store/recall.ts";
+import { RuleFileStore } from "./features/learnings/store/rule-files.ts";
+import { UseStore } from "./features/learnings/store/uses.ts";
+import { VectorStore } from "./features/learnings/store/vectors.ts";
 import { ReceiptStore } from "./features/receipts/store/receipts.ts";
 import { ResearchStore } from "./features/research/store/research.ts";
 import { ClaimStore } from "./features/runs/store/claims.ts";
 import { RunRedaction } from "./features/runs/store/redaction.ts";
 import { RunStore } from "./features/runs/store/runs.ts";
 import { TurnStore } from "./features/runs/store/turns.ts";
+import { IdleTasks } from "./features/tasks/store/idle.ts";
+import { MergeStore } from "./features/tasks/store/merges.ts";
 import { ObligationRunStore } from "./features/tasks/store/obligation-runs.ts";
 import { TaskStore } from "./features/tasks/store/tasks.ts";
 import { objectOutdated } from "./platform/call-object.ts";
@@ -51,6 +56,8 @@ export const STORES: readonly StoreClass[] = [
 
   TaskStore,
   ObligationRunStore,
+  MergeStore,
+  IdleTasks,
 
   GateRunStore,
   RunTestStore,
@@ -69,6 +76,9 @@ export const STORES: readonly StoreClass[] = [
   LearningStore,
   RecallStore,
   AuditStore,
+  RuleFileStore,
+  VectorStore,
+  UseStore,
 
   RunStore,
   ClaimStore,

@@ -81,6 +81,7 @@ describe("stop", () => {
     checkout.write({ "src/a.txt": "good again\n" });
     expect((await hook("stop")).reply.reason).toContain("test [stale]");
     await run();
+    expect((await hook("stop")).reply.reason).toContain("lasting lesson");
     expect(await hook("stop")).toMatchObject({ code: 0, stdout: "", stderr: "" });
   });
 

@@ -45,9 +45,9 @@ describe("init", () => {
     for (const path of written)
       expect(read(path)).not.toMatch(new RegExp(`${token}|${ROOT_TOKEN}`));
     expect(JSON.parse(read(".mcp.json")).mcpServers.proofhouse).toEqual({
-      type: "http",
-      url: `${root.url}/mcp`,
-      headers: { Authorization: `Bearer \${PROOFHOUSE_TOKEN}` },
+      type: "stdio",
+      command: "proofhouse",
+      args: ["mcp"],
     });
     expect((await cli(["push"])).code).toBe(0);
   });
@@ -146,8 +146,7 @@ describe("status", () => {
     await init();
     const bin = tempFolder();
     symlinkSync(CLI, join(bin, "proofhouse"));
-    const PROOFHOUSE_TOKEN = (await cli(["login", "--print"])).stdout.trim();
-    const env = { PROOFHOUSE_TOKEN, PATH: bin + delimiter + process.env.PATH };
+    const env = { PATH: bin + delimiter + process.env.PATH };
     const result = await cli(["status", "--json"], env);
     expect([result.code, faultsOf(result.json())]).toEqual([0, []]);
   });

@@ -166,7 +166,12 @@ test("a proposal is approved, screens a review, and is retracted", async () => {
 test("an audit names stale rows, empty scopes and contradictions", async () => {
   const { checkout, agent } = await setUp();
   await agent("add", "Use lodash", "--kind", "convention", "--cite", "docs/guide.md:1");
-  expect(await agent("audit", "--strict")).toMatchObject({ code: 0, stdout: "Nothing found.\n" });
+  expect(await agent("audit", "--strict")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Never in a brief:\n.*Use lodash\n$/),
+  });
+  await agent("brief");
+  expect((await agent("audit")).stdout).toBe("Nothing found.\n");
 
   await agent("add", "Never use lodash", "--kind", "convention", "--scope", "src");
   expect((await agent("add", "Lost", "--kind", "fact", "--scope", "auth/*")).stderr).toContain(

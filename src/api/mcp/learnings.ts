@@ -17,7 +17,7 @@ export const learningTools = {
     { task, paths, limit, max_chars, commit: commitField.optional() },
     {
       description:
-        "Get what this team has learned that bears on a task: conventions, pitfalls and decisions. Call it before you start, with the task in words and the paths that you expect to touch. With a commit, notes whose cited code has gone are left out.",
+        "Get what this team has learned that bears on a task: conventions, pitfalls and decisions. Call it before you start, with the task in words and the paths that you expect to touch. Notes whose cited code is seen to have gone are left out.",
       operation: briefLearnings,
       readOnly: true,
       async run(calls, body) {
@@ -31,7 +31,7 @@ export const learningTools = {
     { ...learningFields, commit: commitField.optional() },
     {
       description:
-        "Record one lasting fact about this repository for later agents, as a single line. `scope` is a glob of the files that it applies to, and `diagnosis` says why. Citations need a commit, and are checked. To correct a row, name it in `supersedes`. The answer lists rows that read alike: if one contradicts yours, supersede it.",
+        "Record one lasting fact about this repository for later agents, as a single line. `scope` is a glob of the files that it applies to, and `diagnosis` says why. Citations are checked. To correct a row, name it in `supersedes`. The answer lists rows that read alike: if one contradicts yours, supersede it.",
       operation: addLearning,
       readOnly: false,
       async run(calls, body) {

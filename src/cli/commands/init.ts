@@ -7,7 +7,7 @@ import { credentialsPath } from "../credentials.ts";
 import { EXIT, exitCodeFor, usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
 import { readablePath } from "../git/sparse.ts";
-import { EXPORT_AGENT_TOKEN, installCommand } from "../init/advice.ts";
+import { installCommand } from "../init/advice.ts";
 import { AGENT_NAMES, AGENTS, type AgentName, agentsInUse, isOnPath } from "../init/agents.ts";
 import { type Connection, connect, localName } from "../init/connect.ts";
 import { type Edit, editFile } from "../init/edits.ts";
@@ -98,7 +98,8 @@ function nextSteps({ agents, files }: Report): string[] {
   const steps = [
     !isOnPath("proofhouse") && `Put proofhouse where the hooks will find it: ${installCommand()}`,
     isChanged && "Read these files and commit them. They hold no token.",
-    `Start your agent with its own token, and not yours: ${EXPORT_AGENT_TOKEN}`,
+    process.env.PROOFHOUSE_TOKEN &&
+      "Start your agent without PROOFHOUSE_TOKEN set, so that it uses its own saved token.",
     ...agents.map((name) => `In ${AGENTS[name].title}, ${AGENTS[name].consent}.`),
     "`proofhouse status` checks the set-up.",
   ];

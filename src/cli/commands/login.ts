@@ -18,7 +18,7 @@ token that was saved last, unless PROOFHOUSE_TOKEN is set.
 Examples:
   $ proofhouse login --url https://proofhouse.example.com
   $ proofhouse login < token.txt
-  $ export PROOFHOUSE_TOKEN=$(proofhouse login --print)`;
+  $ proofhouse login --print`;
 
 export default new Command("login")
   .summary("save a token for this service, or print a saved one")

@@ -6,7 +6,7 @@ import { Session } from "../session.ts";
 
 const HELP = `
 The patch is JSON: objects merge, and null puts a setting back to its default. forge.token and
-model.api_key are stored encrypted and never shown; send them on stdin to keep them out of your
+each api_key are stored encrypted and never shown; send them on stdin to keep them out of your
 shell's history.
 
 Examples:

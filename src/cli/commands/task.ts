@@ -1,7 +1,7 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { hasNoChange } from "../../core/gates/essentials.ts";
 import { FINISHED_OUTCOMES, OUTCOMES } from "../../core/gates/task.ts";
-import { readTaskNote, requireTask, writeTaskNote } from "../current-task.ts";
+import { leaveTask, readTaskNote, requireTask, takeUpTask } from "../current-task.ts";
 import { exitUnless, usageError } from "../exit.ts";
 import { outcomeOf, renderTask, renderVerdict } from "../gates/render.ts";
 import { startTask } from "../gates/start-task.ts";
@@ -12,11 +12,13 @@ import { readSources, registerSources, withSourceOptions } from "../research-sou
 import { Session } from "../session.ts";
 
 const HELP = `
-The current task is kept for each worktree and branch.
+The current task is kept for each worktree and branch, and follows \`git checkout -b\`. Each of an
+agent's conversations has its own.
 
 Examples:
   $ proofhouse task start "Round refunds to the cent" --scope src/billing --requires tests commit
   $ proofhouse task status
+  $ proofhouse task rename "Round refunds and fees to the cent"
   $ proofhouse task list --outcome active
   $ proofhouse task handover --note "The migration is still to write"
   $ proofhouse task resume task_5f3a9c01d2e4b876
@@ -74,6 +76,17 @@ task
   });
 
 task
+  .command("rename")
+  .summary("change what the current task is called")
+  .argument("<text>", "what is to be done")
+  .addOption(jsonOption)
+  .action(async (text, options) => {
+    const session = await Session.open();
+    const params = { id: await requireTask(session) };
+    show(options, await session.client.renameTask({ params, body: { task: text } }), renderTask);
+  });
+
+task
   .command("handover")
   .summary("leave the current task for someone else to resume")
   .option("--note <text>", "what the next one needs to know")
@@ -84,7 +97,7 @@ task
     const snapshot = await session.snapshot();
     await session.client.sendSnapshot({ params, body: snapshot });
     const left = await session.client.handOverTask({ params, body: { note } });
-    writeTaskNote(session, snapshot.branch, { id: left.id, active: false });
+    leaveTask(session, snapshot.branch, left.id);
     show({ json }, left, ({ id }) => `Handed over. To go on, run: proofhouse task resume ${id}`);
   });
 
@@ -99,7 +112,7 @@ task
     await session.client.sendSnapshot({ params: { id }, body: snapshot });
     const { branch } = snapshot;
     const resumed = await session.client.resumeTask({ params: { id }, body: { branch } });
-    writeTaskNote(session, branch, { id, active: true });
+    takeUpTask(session, branch, id);
     show(options, resumed, renderTask);
   });
 
@@ -115,7 +128,7 @@ task
     const id = await requireTask(session);
     const snapshot = await session.snapshot();
     const answer = await session.client.finishTask({ params: { id }, body: { ...body, snapshot } });
-    if (answer.finished) writeTaskNote(session, snapshot.branch, { id, active: false });
+    if (answer.finished) leaveTask(session, snapshot.branch, id);
     show({ json }, answer, ({ finished, task, completion }) => [
       finished
         ? `Finished ${id}: ${hasNoChange(completion) ? `${task.outcome}, with no change` : outcomeOf(task)}.\nReceipt: proofhouse receipt show ${id}`

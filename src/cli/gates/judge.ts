@@ -1,5 +1,5 @@
 import type { Completion } from "../../core/gates/completion.ts";
-import { currentTask, currentTaskOn } from "../current-task.ts";
+import { currentTask, currentTaskOn, leaveTask } from "../current-task.ts";
 import type { Session } from "../session.ts";
 import { commitNamed, jobEventAt } from "./subject.ts";
 
@@ -8,6 +8,8 @@ export interface JudgeOptions {
   changed?: string[];
   onDemand?: boolean;
   trust?: "ci";
+  /** Leaves no trace on the record. */
+  peek?: boolean;
 }
 
 interface Subject {
@@ -26,11 +28,12 @@ export async function judgeWorkingCopy(
 ): Promise<Completion> {
   const { head, branch, ...files } = await session.snapshot();
   const task = currentTaskOn(session, branch);
-  return ask(
-    session,
-    { task, ...files, head: head ?? undefined, branch: branch ?? undefined },
-    options,
-  );
+  const subject = { ...files, head: head ?? undefined, branch: branch ?? undefined };
+  const completion = await ask(session, { task, ...subject }, options);
+  if (!task || !completion.task?.finished_at) return completion;
+  // It has finished by itself or elsewhere, and later work is not measured from its start.
+  leaveTask(session, branch, task);
+  return ask(session, subject, options);
 }
 
 export async function judgeRevision(
@@ -43,11 +46,11 @@ export async function judgeRevision(
 }
 
 async function ask(session: Session, subject: Subject, options: JudgeOptions): Promise<Completion> {
-  const { changed, onDemand, trust } = options;
+  const { changed, onDemand, trust, peek } = options;
   const job = jobEventAt(subject.commit ?? subject.head ?? null);
   const base = options.base === undefined ? undefined : await commitNamed(session, options.base);
   return session.client.judgeCompletion({
-    query: { ...subject, trust, job_base: job.base, job_head: job.head },
+    query: { ...subject, trust, peek, job_base: job.base, job_head: job.head },
     body: { changed, base, on_demand: onDemand },
   });
 }

@@ -79,7 +79,7 @@ async function readOwnModel(git: Git | undefined): Promise<ModelRead> {
   return askCheckout(git, (objects) => expandModel(objects, tree, read.model));
 }
 
-function readModelFile(root: string): ModelRead {
+export function readModelFile(root: string): ModelRead {
   for (const path of MODEL_PATHS) {
     const file = readablePath(root, path);
     const stats = lstatSync(file, { throwIfNoEntry: false });

@@ -1,5 +1,5 @@
 import type { Task } from "../../core/gates/task.ts";
-import { writeTaskNote } from "../current-task.ts";
+import { takeUpTask } from "../current-task.ts";
 import type { Session } from "../session.ts";
 
 export interface TaskStart {
@@ -14,6 +14,6 @@ export interface TaskStart {
 export async function startTask(session: Session, { text, ...rest }: TaskStart): Promise<Task> {
   const snapshot = await session.snapshot();
   const task = await session.client.startTask({ body: { task: text, ...rest, ...snapshot } });
-  writeTaskNote(session, snapshot.branch, { id: task.id, active: true });
+  takeUpTask(session, snapshot.branch, task.id);
   return task;
 }

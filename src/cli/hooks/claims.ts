@@ -3,8 +3,9 @@ import { dirname, join, relative, sep } from "node:path";
 import { BUILT_IN_SCHEMAS, OWN_SCHEMAS_FOLDER } from "../../core/artefacts/catalog.ts";
 import type { ArtefactSchema } from "../../core/artefacts/schema.ts";
 import { globBase } from "../../core/glob.ts";
-import { gitDirOf, readablePath } from "../git/sparse.ts";
+import { readablePath } from "../git/sparse.ts";
 import { writeJson } from "../write-file.ts";
+import { rootAbove, stateFolderOf } from "./quick-git.ts";
 
 /** The paths that a repository's schemas claim, kept since parsing its own costs a Node start. */
 interface Claims {
@@ -14,7 +15,7 @@ interface Claims {
 
 /** False only if it is certain, without a parser or a git process, that no schema claims the file. */
 export function mayBeArtefact(file: string): boolean {
-  const root = rootOf(file);
+  const root = rootAbove(dirname(file));
   const own = root && keptGlobs(root);
   if (!own) return true;
   const path = relative(root, file).replaceAll(sep, "/");
@@ -61,12 +62,6 @@ function globsOf(schemas: readonly ArtefactSchema[]): string[] {
   return schemas.flatMap(({ files }) => files ?? []);
 }
 
-function rootOf(path: string): string | undefined {
-  const folder = dirname(path);
-  if (folder === path) return undefined;
-  return existsSync(join(folder, ".git")) ? folder : rootOf(folder);
-}
-
 function claimsPath(root: string): string {
-  return join(gitDirOf(root), "proofhouse", "claims.json");
+  return join(stateFolderOf(root), "claims.json");
 }

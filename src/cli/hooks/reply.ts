@@ -1,4 +1,4 @@
-import type { HookName } from "./names.ts";
+import { EVENT_NAMES, type HookName } from "./names.ts";
 
 /** Hosts cut longer output where they like, or hand the agent a file's name instead. */
 export const MAX_OUTPUT_CHARACTERS = 6000;
@@ -8,18 +8,22 @@ const CUT = "\n[The rest is left out.]";
 
 /** What a hook has to say. An empty one means that all is well. */
 export interface Reply {
-  /** A session's opening context, or the reason for a block. */
+  /** Context for the agent, unless it `blocks`. */
   toAgent?: string;
+  /** Whether it is the reason why the agent must go on, or go back. At a stop, it always is. */
+  blocks?: boolean;
   toPerson?: string;
 }
 
 /** The JSON that the host acts on, or "" if there is nothing to tell it. */
-export function outputOf(name: HookName, isCursor: boolean, { toAgent, toPerson }: Reply): string {
+export function outputOf(name: HookName, isCursor: boolean, reply: Reply): string {
+  const { toAgent, toPerson, blocks } = reply;
   const systemMessage = toPerson && startOf(toPerson, MAX_NOTICE_CHARACTERS);
   if (!toAgent) return systemMessage ? JSON.stringify({ systemMessage }) : "";
 
   const frame = isCursor ? forCursor : forClaudeAndCodex;
-  const write = (text: string): string => JSON.stringify({ ...frame(name, text), systemMessage });
+  const write = (text: string): string =>
+    JSON.stringify({ ...frame(name, text, blocks), systemMessage });
   let output = write(toAgent);
   // Escapes make the JSON longer than its text, so one cut may not be enough.
   for (let kept = toAgent.length; output.length >= MAX_OUTPUT_CHARACTERS - 1; ) {
@@ -34,11 +38,12 @@ function startOf(text: string, length: number): string {
   return text.slice(0, length).replace(/\p{Surrogate}$/u, "");
 }
 
-function forClaudeAndCodex(name: HookName, text: string): object {
-  if (name !== "session-start") return { decision: "block", reason: text };
-  return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: text } };
+function forClaudeAndCodex(name: HookName, text: string, blocks = false): object {
+  if (blocks || name === "stop") return { decision: "block", reason: text };
+  return { hookSpecificOutput: { hookEventName: EVENT_NAMES[name], additionalContext: text } };
 }
 
 function forCursor(name: HookName, text: string): object {
-  return name === "stop" ? { followup_message: text } : { additional_context: text };
+  if (name === "stop") return { followup_message: text };
+  return { ...(name === "user-prompt-submit" && { continue: true }), additional_context: text };
 }

@@ -8,6 +8,7 @@ const STDIN = 0;
 
 const UNDONE: Record<HookName, string> = {
   "session-start": "Proofhouse could not brief the agent.",
+  "user-prompt-submit": "Proofhouse could not brief the agent on this prompt.",
   "post-tool-use": "Proofhouse could not check this file.",
   stop: "Proofhouse could not judge this work, so it is unverified.",
 };
@@ -29,7 +30,8 @@ export async function runHook(
   let reply: Reply;
   try {
     event = parseEvent(new TextDecoder().decode(readFileSync(STDIN)));
-    reply = name === "post-tool-use" || !isInNode() ? await hook(event) : {};
+    if (!isInNode()) reply = await hook(event);
+    else reply = name === "post-tool-use" ? await hook({ ...event, touched: [] }) : {};
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     reply = { toPerson: oneLine(`${UNDONE[name]} ${cause} Run \`proofhouse status\`.`) };

@@ -1,38 +1,50 @@
 import { isMaintainer } from "../../core/actor.ts";
-import { startTask } from "../gates/start-task.ts";
-import { EXPORT_AGENT_TOKEN } from "../init/advice.ts";
-import { currentBrief, taskOf } from "../learn/current-brief.ts";
+import { promptJson } from "../../core/frames.ts";
+import { takeSnapshot } from "../git/snapshot.ts";
 import { oneLine } from "../output.ts";
+import { briefOnce, FULL_BRIEF, renewScopes } from "./briefing.ts";
+import { ensureTask, UNNAMED } from "./conversation-task.ts";
 import type { HookEvent } from "./event.ts";
+import { Given } from "./given.ts";
 import { openSession } from "./open-session.ts";
+import { noteTurnStart } from "./own-edits.ts";
 import type { Reply } from "./reply.ts";
 import { forgetOldConversations, isRepeat } from "./state.ts";
 
-/** A session starts before its first prompt, so nothing is known yet of what it is for. */
-const UNNAMED = "Agent session";
 const MAX_TASK_SHOWN = 300;
 
 const GUIDE = `Before you finish a change, run \`proofhouse gates run\`, which runs the checks that it needs and records them. To pass on something lasting that you learn: \`proofhouse learn add "ONE LINE" --kind convention --scope GLOB\`.`;
 
-/** Gives the brief, and starts a task if none is active. Hosts run it again after compaction. */
+/** Gives the rows that hold everywhere, and sees to a task. Hosts run it again after compaction. */
 export async function sessionStart(event: HookEvent): Promise<Reply> {
   const session = await openSession(event);
-  forgetOldConversations(session.git);
-  if (isRepeat(session.git, "session-start", event)) return {};
+  const { git } = session;
+  forgetOldConversations(git);
+  if (isRepeat(git, "session-start", event)) return {};
+  if (event.source === "compact" || event.source === "clear") new Given(git, event).forget();
 
-  const [holder, noted] = await Promise.all([session.client.whoAmI(), taskOf(session)]);
-  // It may have been finished from elsewhere.
-  const task = noted?.outcome === "active" ? noted : await startTask(session, { text: UNNAMED });
+  const snapshot = await takeSnapshot(git);
+  const { tree } = snapshot;
+  noteTurnStart(git, event, tree);
+  const [holder, task] = await Promise.all([
+    session.client.whoAmI(),
+    ensureTask(session, snapshot),
+    renewScopes(session),
+  ]);
   const text = task.task === UNNAMED ? undefined : task.task;
-  // A new session may be about anything: what is left in the working copy must not narrow it.
-  const paths = event.isResumed ? undefined : [];
-  const brief = await currentBrief(session, { task: text ?? "", paths });
+  const brief = await briefOnce(session, event, {
+    ...FULL_BRIEF,
+    only: "global",
+    task: text,
+    tree,
+  });
 
-  const purpose = text ? `: ${JSON.stringify(oneLine(text).slice(0, MAX_TASK_SHOWN))}` : "";
+  const purpose = text ? `: ${promptJson(oneLine(text).slice(0, MAX_TASK_SHOWN))}` : "";
   const opening = `Proofhouse checks the work in this repository. The task is ${task.id}${purpose}.`;
   const risk = `Proofhouse: this agent has a ${holder.role} token, and could approve its own changes.`;
+  const remedy = "Run `proofhouse init`, and start it without PROOFHOUSE_TOKEN.";
   return {
-    toAgent: `${opening} ${GUIDE}\n\n${brief.text}`.trim(),
-    toPerson: isMaintainer(holder) ? `${risk} Start it after: ${EXPORT_AGENT_TOKEN}` : undefined,
+    toAgent: `${opening} ${GUIDE}\n\n${brief}`.trim(),
+    toPerson: isMaintainer(holder) ? `${risk} ${remedy}` : undefined,
   };
 }

@@ -6,10 +6,12 @@ import type { HookEvent } from "./event.ts";
 import type { HookName } from "./names.ts";
 
 const FOLDER = "hooks";
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+export type StatePlace = Pick<Git, "statePath">;
 
 /** A file of the hooks' own. Hashing keeps a host's ids from naming any other. */
-export function statePath(git: Git, ...key: unknown[]): string {
+export function statePath(git: StatePlace, ...key: unknown[]): string {
   return join(git.statePath(FOLDER), sha256Hex(JSON.stringify(key)));
 }
 

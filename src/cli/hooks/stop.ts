@@ -2,7 +2,9 @@ import { listed } from "../../core/gates/wording.ts";
 import { judgeWorkingCopy } from "../gates/judge.ts";
 import { oneLine } from "../output.ts";
 import type { HookEvent } from "./event.ts";
+import { lessonQuestion } from "./lesson.ts";
 import { openSession } from "./open-session.ts";
+import { madeNoEdit } from "./own-edits.ts";
 import type { Reply } from "./reply.ts";
 import { isRepeat } from "./state.ts";
 import { clearStops, countStop, MAX_BLOCKS } from "./stops.ts";
@@ -15,10 +17,13 @@ export async function stop(event: HookEvent): Promise<Reply> {
   if (isRepeat(session.git, "stop", event)) return {};
 
   const completion = await judgeWorkingCopy(session);
+  if (madeNoEdit(session.git, event, completion.tree)) return {};
   const unsettled = unsettledIn(completion);
   const { gates, faults, doubts } = unsettled;
   if (gates.length + faults.length === 0) {
     clearStops(session.git, event);
+    const question = await lessonQuestion(session, completion);
+    if (question) return { toAgent: question };
     if (doubts.length === 0) return {};
     return { toPerson: oneLine(`Proofhouse: this work is unverified. ${doubts.join(" ")}`) };
   }

@@ -24,7 +24,7 @@ export const AGENTS: Record<AgentName, Agent> = {
     title: "Codex",
     programs: ["codex"],
     traces: [".codex", "AGENTS.md"],
-    consent: "trust the project, then its three hooks with /hooks; until then it skips them",
+    consent: "trust the project, then its hooks with /hooks; until then it skips them",
   },
   cursor: {
     title: "Cursor",

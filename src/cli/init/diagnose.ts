@@ -10,7 +10,7 @@ import type { Git } from "../git/git.ts";
 import { readablePath } from "../git/sparse.ts";
 import { readText } from "../input.ts";
 import { clientFor, type Holder } from "../service-client.ts";
-import { EXPORT_AGENT_TOKEN, installCommand } from "./advice.ts";
+import { installCommand } from "./advice.ts";
 import { AGENTS, type AgentName, agentsInUse, isOnPath } from "./agents.ts";
 import { editFile } from "./edits.ts";
 import { findModelPath } from "./model-file.ts";
@@ -55,15 +55,16 @@ async function diagnoseService(config: Config): Promise<Diagnosis[]> {
       : "Get one from a maintainer, and run `proofhouse login`.";
     return [service, error("token", holder?.message ?? "there is none", remedy)];
   }
-  return [service, diagnoseToken(holder), await diagnoseRepo(config, holder)];
+  return [service, diagnoseToken(holder, config), await diagnoseRepo(config, holder)];
 }
 
-function diagnoseToken(holder: Holder): Diagnosis {
-  const source = process.env.PROOFHOUSE_TOKEN ? "PROOFHOUSE_TOKEN" : credentialsPath();
+function diagnoseToken(holder: Holder, { token }: Config): Diagnosis {
+  const source =
+    process.env.PROOFHOUSE_TOKEN?.trim() === token ? "PROOFHOUSE_TOKEN" : credentialsPath();
   const detail = `"${holder.name}" (${holder.role}), from ${source}`;
   if (holder.role === "agent") return ok("token", detail);
   const risk = isMaintainer(holder) ? "could approve its own changes" : "needs an agent token";
-  const remedy = `An agent started here ${risk}. After \`proofhouse init\`: ${EXPORT_AGENT_TOKEN}`;
+  const remedy = `An agent started here ${risk}. Run \`proofhouse init\`, and start it without PROOFHOUSE_TOKEN.`;
   return warning("token", detail, remedy);
 }
 
@@ -108,9 +109,6 @@ function diagnoseAgents(root: string, url: string): Diagnosis[] {
     isOnPath("proofhouse")
       ? ok("hooks", "proofhouse is on PATH")
       : warning("hooks", "they cannot run: proofhouse is not on PATH", installCommand()),
-    process.env.PROOFHOUSE_TOKEN
-      ? ok("mcp", "PROOFHOUSE_TOKEN is set")
-      : warning("mcp", "an agent started here has no token for it", EXPORT_AGENT_TOKEN),
   ];
 }
 

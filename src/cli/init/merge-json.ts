@@ -44,7 +44,8 @@ export class JsonText {
     const node = this.#find(path);
     if (!node) this.#add(path, value);
     else if (!isDeepStrictEqual(this.get(path), value)) {
-      this.#splice(node.offset, node.length, JSON.stringify(value));
+      const lines = JSON.stringify(value, null, this.#indent);
+      this.#splice(node.offset, node.length, lines.replaceAll("\n", this.#breakAt(node.offset)));
     }
   }
 
@@ -76,13 +77,18 @@ export class JsonText {
     if (last && !this.#text.slice(offset, close).includes("\n")) {
       this.#splice(end, 0, ` ${label}${JSON.stringify(value)}`);
     } else {
-      const line = this.#text.slice(this.#text.lastIndexOf("\n", offset) + 1, offset);
-      const outer = this.#newline + /^[ \t]*/.exec(line)?.[0];
+      const outer = this.#breakAt(offset);
       const member = `\n${label}${JSON.stringify(value, null, this.#indent)}`;
       const closing = this.#text.slice(end, close).includes("\n") ? "" : outer;
       this.#splice(end, 0, member.replaceAll("\n", outer + this.#indent) + closing);
     }
     if (last) this.#splice(last.offset + last.length, 0, ",");
+  }
+
+  /** A line break, and the indent of the line that holds `offset`. */
+  #breakAt(offset: number): string {
+    const line = this.#text.slice(this.#text.lastIndexOf("\n", offset) + 1, offset);
+    return this.#newline + /^[ \t]*/.exec(line)?.[0];
   }
 
   #splice(offset: number, length: number, text: string): void {

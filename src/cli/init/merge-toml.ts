@@ -4,22 +4,39 @@ import { usageError } from "../exit.ts";
 
 const TABLE = "[mcp_servers.proofhouse]";
 
-/** Codex's config.toml with our server in it. The rest stays byte for byte. */
+/** Codex starts a server with only the variables that it is told to pass on. */
+const LOCAL_SERVER = {
+  command: "proofhouse",
+  args: ["mcp"],
+  env_vars: ["PROOFHOUSE_URL", "PROOFHOUSE_REPO", "PROOFHOUSE_TOKEN", "XDG_CONFIG_HOME"],
+};
+const EXPORTED_TOKEN_ENTRY =
+  /(?<=^\[mcp_servers\.proofhouse\]\r?\n)url = ".*"\r?\nbearer_token_env_var = "PROOFHOUSE_TOKEN"/m;
+
+/**
+ * Codex's config.toml with our server in it. The rest stays byte for byte. An entry that the team
+ * has made its own stays too, and follows the service's address if it has one.
+ */
 export function withCodexServer(text: string, url: string): string {
   const server = serverIn(text);
-  if (server?.url === url) return text;
-  const candidates = server ? withEachReplaced(text, server.url, url) : [withTable(text, url)];
-  // Reading the result back finds the right edit, in whichever of TOML's many spellings.
-  const merged = candidates.find((candidate) => urlIn(candidate) === url);
-  if (merged !== undefined) return merged;
-  throw usageError(`${TABLE} cannot be given url = "${url}" without rewriting other settings`);
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const lines = stringify(LOCAL_SERVER).trim().replaceAll("\n", newline);
+  if (!server) {
+    const gap = text === "" ? "" : text.endsWith("\n") ? newline : newline + newline;
+    return checked([text + gap + TABLE + newline + lines + newline], "command", "proofhouse");
+  }
+  if (Object.keys(server).length === 2 && EXPORTED_TOKEN_ENTRY.test(text)) {
+    return text.replace(EXPORTED_TOKEN_ENTRY, lines);
+  }
+  if (server.url === undefined || server.url === url) return text;
+  return checked(withEachReplaced(text, server.url, url), "url", url);
 }
 
-function withTable(text: string, url: string): string {
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const table = `${TABLE}\n${stringify({ url, bearer_token_env_var: "PROOFHOUSE_TOKEN" }).trim()}\n`;
-  const gap = text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n";
-  return text + `${gap}${table}`.replaceAll("\n", newline);
+/** Reading the result back finds the right edit, in whichever of TOML's many spellings. */
+function checked(candidates: string[], key: string, value: string): string {
+  const merged = candidates.find((candidate) => settingIn(candidate, key) === value);
+  if (merged !== undefined) return merged;
+  throw usageError(`${TABLE} cannot be given ${key} = "${value}" without rewriting other settings`);
 }
 
 /** One text for each place where `old` occurs. */
@@ -31,9 +48,9 @@ function withEachReplaced(text: string, old: unknown, url: string): string[] {
   });
 }
 
-function urlIn(text: string): unknown {
+function settingIn(text: string, key: string): unknown {
   try {
-    return serverIn(text)?.url;
+    return serverIn(text)?.[key];
   } catch {
     return undefined;
   }

@@ -5,6 +5,7 @@ import { SortedPaths } from "../../core/learnings/work-area.ts";
 import { currentTask } from "../current-task.ts";
 import { exitUnless } from "../exit.ts";
 import type { Git } from "../git/git.ts";
+import { forgetScopes } from "../hooks/scoped-files.ts";
 import { jsonOption } from "../options.ts";
 import { show, warn } from "../output.ts";
 import { Session } from "../session.ts";
@@ -31,9 +32,10 @@ export const addCommand = new Command("add")
     (place, places: string[] = []) => [...places, place],
   )
   .option("--supersedes <id>", "the row that it replaces")
+  .option("--gate <id>", "the gate whose failure in this task taught it")
   .addOption(jsonOption)
   .addHelpText("after", HELP)
-  .action(async (statement, { kind, scope, why, confidence, cite, supersedes, json }) => {
+  .action(async (statement, { kind, scope, why, confidence, cite, supersedes, gate, json }) => {
     const session = await Session.open();
     const citations = cite?.map((place) => readCitation(session.git, place));
     const at = citations ? await snapshotAt(session) : {};
@@ -41,8 +43,9 @@ export const addCommand = new Command("add")
     const fields = { kind, statement, scope, confidence, diagnosis: why, source_task };
     const addition = await session.client.addLearning({
       query: { similar: true },
-      body: { ...fields, citations, supersedes, ...at },
+      body: { ...fields, citations, supersedes, gate, ...at },
     });
+    if (session.checkout) forgetScopes(session.checkout);
 
     show({ json }, addition, ({ similar = [] }) => [
       outcomeOf(addition),

@@ -7,6 +7,8 @@ import { indented, oneLine, show, table } from "../output.ts";
 import { Session } from "../session.ts";
 import { examples, snapshotAt } from "./options.ts";
 
+const UNUSED_SHOWN = 20;
+
 export const statsCommand = new Command("stats")
   .summary("count the learnings")
   .addHelpText("after", examples("stats --json"))
@@ -17,9 +19,9 @@ export const statsCommand = new Command("stats")
   });
 
 export const auditCommand = new Command("audit")
-  .summary("find stale rows, scopes that match no file, and likely contradictions")
+  .summary("find stale, contradictory, doubled and unused rows, and scopes that match no file")
   .option("--commit <rev>", "audit against this commit, not the working copy")
-  .option("--strict", "exit 1 if anything is found")
+  .option("--strict", "exit 1 on a stale row, an empty scope or a contradiction")
   .addHelpText("after", examples("audit", "audit --commit origin/main --strict"))
   .addOption(jsonOption)
   .action(async (options) => {
@@ -29,7 +31,8 @@ export const auditCommand = new Command("audit")
     const audit = stats.audit as Audit;
     const findings = findingLines(audit);
     const gaps = gapLines(audit);
-    show(options, stats, () => [...(findings.length > 0 ? findings : ["Nothing found."]), ...gaps]);
+    const all = [...findings, ...tidyingLines(audit)];
+    show(options, stats, () => [...(all.length > 0 ? all : ["Nothing found."]), ...gaps]);
     if (!options.strict) return;
     if (gaps.length > 0) process.exitCode = EXIT.unjudged;
     exitUnless(findings.length === 0);
@@ -61,6 +64,24 @@ function findingLines({ stale, unmatched_scopes, contradictions }: Audit): strin
     ...section("Stale, to be superseded or retracted:", staleLines),
     ...section("Scopes that match no file:", scopeLines),
     ...section("Likely contradictions:", pairLines),
+  ];
+}
+
+/** What misleads nobody, and so fails no strict audit. */
+function tidyingLines({ near_duplicates, never_briefed }: Audit): string[] {
+  const groupLines = near_duplicates.flatMap((rows) =>
+    rows.map(({ id, statement }, at) => `${at ? "  as " : ""}${id}  ${oneLine(statement)}`),
+  );
+  const { count, rows } = never_briefed;
+  const unusedLines = [
+    ...rows.slice(0, UNUSED_SHOWN).map(({ id, statement }) => `${id}  ${oneLine(statement)}`),
+    ...(count > UNUSED_SHOWN
+      ? [`And ${count - UNUSED_SHOWN} more: proofhouse learn list --never-briefed`]
+      : []),
+  ];
+  return [
+    ...section("Near-duplicates, which share one place in a brief:", groupLines),
+    ...section("Never in a brief:", unusedLines),
   ];
 }
 

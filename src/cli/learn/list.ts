@@ -21,16 +21,17 @@ function listing(name: string, words?: string): Command {
     .option("--scope <glob>", "rows with this scope")
     .option("--path <path>", "rows that apply to this file or folder")
     .option("--author <name>", "rows added with this token's name")
+    .option("--never-briefed", "rows that no brief has held")
     .option("--limit <rows>", "at most this many rows (default: 50)", positiveInteger)
     .addOption(cursorOption)
     .addOption(jsonOption);
   if (words) command.argument(words, "plain text");
 
   return command.action(async () => {
-    const { json, path, ...filter } = command.opts();
+    const { json, path, neverBriefed: never_briefed, ...filter } = command.opts();
     const { client, checkout } = await Session.open();
     const q = command.args.join(" ") || undefined;
-    const query = { ...filter, q, path: path && workPath(checkout, path) };
+    const query = { ...filter, never_briefed, q, path: path && workPath(checkout, path) };
     show({ json }, await client.listLearnings({ query }), (page) => [
       ...(page.items.length > 0 ? page.items.flatMap(learningLines) : ["No learnings found."]),
       ...moreLines(page),

@@ -1,11 +1,8 @@
-import * as z from "zod";
 import type { RunDocument, RunSummary } from "../../core/graphs/document.ts";
 import type { Limits } from "../../core/graphs/limits.ts";
-import { valueAt } from "../../core/graphs/paths.ts";
 import type { RunEvent } from "../../core/graphs/progress.ts";
 import { asText, cutText } from "../../core/graphs/values.ts";
 import { isObject } from "../../core/json.ts";
-import { newLearningSchema } from "../../core/learnings/learning.ts";
 import { tokensOf, type Usage } from "../../core/models/usage.ts";
 import { plural } from "../../core/text.ts";
 import { oneLine, table } from "../output.ts";
@@ -32,7 +29,6 @@ export function renderRun(run: RunDocument): string[] {
     ...section(run, "Result", run.result),
     ...section(run, "State", run.state),
     ...section(run, "Kept so far", run.partial),
-    ...offeredLearnings(run.result),
     ...(run.partial ? ["", `To go on from here: proofhouse run resume ${id}`] : []),
     ...(interrupt
       ? [
@@ -91,21 +87,4 @@ function fields(value: unknown, path: string): string[] {
   const lines = items?.map((item) => `- ${JSON.stringify(item)}`) ?? asText(value).split("\n");
   if (!items && lines.length === 1) return [`  ${oneLine(path)}: ${lines[0]}`];
   return [`  ${oneLine(path)}:`, ...lines.map((line) => `    ${line}`.trimEnd())];
-}
-
-function offeredLearnings(result: unknown): string[] {
-  const { data: offers = [] } = z
-    .array(newLearningSchema)
-    .safeParse(valueAt(result, "result.learnings"));
-  const commands = offers.map(({ statement, kind, scope, citations = [] }) => {
-    const cited = citations.map(({ file, line }) => `--cite ${quoted(`${file}:${line}`)}`);
-    const flags = [`--kind ${kind}`, ...(scope ? [`--scope ${quoted(scope)}`] : []), ...cited];
-    return `  proofhouse learn add ${flags.join(" ")} -- ${quoted(statement)}`;
-  });
-  return commands.length > 0 ? ["", "To keep what it learned:", ...commands] : [];
-}
-
-/** For a POSIX shell, since a model wrote this text and a person will paste it. */
-function quoted(text: string): string {
-  return `'${oneLine(text).replaceAll("'", "'\\''")}'`;
 }

@@ -138,6 +138,7 @@ export const modelSchema = z.strictObject(
     version: z.literal([1, "1"], { error: missingOr("The only version is 1") }),
     trust: z.enum(TRUSTS).default("local"),
     jobs: z.int(JOBS).min(1, JOBS).max(MAX_JOBS, JOBS).optional(),
+    ask_for_lessons: z.boolean("Expected true or false").optional(),
     gates: z
       .array(gate, { error: missingOr("Expected a list of gates") })
       .max(MAX_GATES, `A model can have at most ${MAX_GATES} gates`),

@@ -79,6 +79,8 @@ export interface Model {
   eachLines?: Record<string, number>;
   /** How many gates may run at once. */
   jobs?: number;
+  /** Whether the stop hook asks for a lesson once a failing gate passes. It does unless told. */
+  askForLessons?: boolean;
   classes: PathClass[];
   obligations: ModelObligation[];
   /** Keys that were accepted and have no effect. */

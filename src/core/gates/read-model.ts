@@ -140,6 +140,7 @@ function toModel(file: ModelFile): Omit<Model, "id" | "path"> {
   return {
     gates: file.gates.map((gate) => toGate(gate, file)),
     jobs: file.jobs,
+    askForLessons: file.ask_for_lessons,
     classes: classes.map(({ id, paths, except, gates }) => ({ id, paths, except, gates })),
     obligations: file.obligations ?? [],
     findings: ignored.map((key) => `The model's key ${key} is accepted but has no effect.`),

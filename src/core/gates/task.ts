@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 export const FINISHED_OUTCOMES = ["completed", "partial", "blocked", "no_match", "failed"] as const;
-export const OUTCOMES = ["active", "handed_over", ...FINISHED_OUTCOMES] as const;
+export const OUTCOMES = ["active", "handed_over", "abandoned", ...FINISHED_OUTCOMES] as const;
 export type FinishedOutcome = (typeof FINISHED_OUTCOMES)[number];
 export type TaskOutcome = (typeof OUTCOMES)[number];
 

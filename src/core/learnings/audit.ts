@@ -10,10 +10,11 @@ export const countsSchema = z.object({
   total: z.int(),
   by_status: z.record(z.enum(STATUSES), z.int()),
   by_kind: z.record(z.enum(KINDS), z.int()).describe("Of the active rows"),
+  never_briefed: z.int().describe("Active rows that no brief has held"),
 });
 export type Counts = z.infer<typeof countsSchema>;
 
-const claimSchema = briefRowSchema.pick({ id: true, kind: true, scope: true, statement: true });
+const assertionSchema = briefRowSchema.pick({ id: true, kind: true, scope: true, statement: true });
 
 export const auditSchema = z.object({
   stale: z.array(briefRowSchema).nullable().describe("Null with no snapshot"),
@@ -23,8 +24,12 @@ export const auditSchema = z.object({
     .nullable()
     .describe("Scopes that cover no file, each with its first rows. Null with no snapshot"),
   contradictions: z.array(
-    z.object({ cue: z.enum(CONTRADICTION_CUES), rows: z.array(claimSchema).length(2) }),
+    z.object({ cue: z.enum(CONTRADICTION_CUES), rows: z.array(assertionSchema).length(2) }),
   ),
+  near_duplicates: z.array(z.array(assertionSchema)).describe("Groups of rows that say the same"),
+  never_briefed: z
+    .object({ count: z.int(), rows: z.array(assertionSchema).describe("The oldest of them") })
+    .describe("Active rows that no brief has held"),
   truncated: z.boolean().describe("Whether a list reached its limit"),
 });
 export type Audit = z.infer<typeof auditSchema>;

@@ -1,40 +1,41 @@
-import { sha256Hex } from "../digest.ts";
 import { isNegation } from "../language/negations.ts";
-import { STOP_WORDS } from "../language/stop-words.ts";
 import { stemOf, wordsOf } from "../language/terms.ts";
+import { groupBy } from "../lists.ts";
 import type { Kind } from "./row.ts";
 import { mayOverlap } from "./scope.ts";
+import { isNumber, isSubject } from "./stance.ts";
 
-export interface Claim {
+export interface Assertion {
   id: string;
   kind: Kind;
   scope: string;
   statement: string;
 }
 
-export const CONTRADICTION_CUES = ["negation", "numbers"] as const;
+export const CONTRADICTION_CUES = ["negation", "numbers", "choice"] as const;
 
 export interface Contradiction {
   ids: [string, string];
   cue: (typeof CONTRADICTION_CUES)[number];
 }
 
-/** Words that make a sentence a rule without changing its subject. */
-const DIRECTIVES = new Set(["always", "use", "prefer", "suggest", "allow", "requir"]);
+const CHOOSING = new Set(["use", "prefer"]);
 
 /** A claim with no text, so that a whole ledger of them fits in memory. */
-interface Stance {
+interface Position {
   id: string;
   scope: string;
   against: boolean;
   numbers: string;
+  /** The hash of X in "use X" or "prefer X". */
+  choice: number | null;
 }
 
 /** How many of the newest claims on one subject a claim is compared with. */
 const MAX_COMPARED = 16;
 
 /** Reads claims, and remembers what each word came to: a ledger repeats few words very often. */
-function claimReader(): (claim: Claim) => { stance: Stance; subject: number[] } {
+function claimReader(): (claim: Assertion) => { position: Position; subject: number[] } {
   const hashes = new Map<string, number | null>();
   function subjectHash(word: string): number | null {
     if (!hashes.has(word)) hashes.set(word, isSubject(word) ? hashOf(stemOf(word)) : null);
@@ -44,65 +45,79 @@ function claimReader(): (claim: Claim) => { stance: Stance; subject: number[] } 
   return ({ id, kind, scope, statement }) => {
     const words = wordsOf(statement);
     const against = kind === "rejected-preference" || words.some(isNegation);
+    const verb = words.findIndex((word) => CHOOSING.has(word));
+    const choice = verb === -1 || against ? null : subjectHash(words[verb + 1] ?? "the");
     return {
-      stance: { id, scope, against, numbers: words.filter(isNumber).join(" ") },
+      position: { id, scope, against, numbers: words.filter(isNumber).join(" "), choice },
       subject: [...new Set(words.map(subjectHash))].filter((hash) => hash !== null),
     };
   };
 }
 
-function isNumber(word: string): boolean {
-  return /^\d/.test(word);
-}
-
-function isSubject(word: string): boolean {
-  const isGrammar = STOP_WORDS.has(word) || isNegation(word) || DIRECTIVES.has(stemOf(word));
-  return !isGrammar && !isNumber(word);
-}
-
 /** A subject is the sum of its terms' hashes, so leaving a term out is one subtraction. */
 function hashOf(term: string): number {
-  return Number.parseInt(sha256Hex(term).slice(0, 11), 16);
+  // FNV-1a with two multipliers, for 44 bits. Every brief hashes its rows, and SHA-256 would show.
+  let [high, low] = [0x811c9dc5, 0x811c9dc5];
+  for (let at = 0; at < term.length; at++) {
+    high = Math.imul(high ^ term.charCodeAt(at), 0x01000193);
+    low = Math.imul(low ^ term.charCodeAt(at), 0x5bd1e995);
+    low ^= low >>> 15;
+  }
+  return (high >>> 20) * 2 ** 32 + (low >>> 0);
 }
 
 /**
  * Pairs of claims, in scopes that may overlap, that are about the same thing (give or take one
- * word) while only one is negated, or that are the same but for their numbers. It is a list for a
- * person to read: it finds "use X" beside "never use X", and misses "use X" beside "use Y".
+ * word) while only one is negated, or that are the same but for their numbers or for what they
+ * choose, as in "use npm for installs" and "use pnpm for installs".
  * Time is linear in the claims, which must come newest first.
  */
-export function findContradictions(claims: Iterable<Claim>, limit: number): Contradiction[] {
-  const all: { stance: Stance; subject: number[]; sum: number }[] = [];
-  const bySubject = new Map<number, Stance[]>();
+export function findContradictions(claims: Iterable<Assertion>, limit: number): Contradiction[] {
+  const all: { position: Position; subject: number[]; sum: number }[] = [];
+  const bySubject = new Map<number, Position[]>();
   const read = claimReader();
   for (const claim of claims) {
-    const { stance, subject } = read(claim);
+    const { position, subject } = read(claim);
     if (subject.length === 0) continue;
     const sum = subject.reduce((a, b) => a + b);
-    all.push({ stance, subject, sum });
+    all.push({ position, subject, sum });
     const peers = bySubject.get(sum) ?? [];
-    if (peers.length < MAX_COMPARED) bySubject.set(sum, [...peers, stance]);
+    if (peers.length < MAX_COMPARED) bySubject.set(sum, [...peers, position]);
   }
 
   const found = new Map<string, Contradiction>();
-  function note(a: Stance, b: Stance, cue: Contradiction["cue"]): void {
+  function note(a: Position, b: Position, cue: Contradiction["cue"]): void {
     if (!mayOverlap(a.scope, b.scope)) return;
     const ids = [a.id, b.id].sort() as [string, string];
     found.set(ids.join(), { ids, cue });
   }
-  for (const { stance, subject, sum } of all) {
+  for (const { position, subject, sum } of all) {
     if (found.size >= limit) break;
     const narrower = subject.length > 2 ? subject.map((hash) => sum - hash) : [];
     for (const other of [sum, ...narrower].flatMap((key) => bySubject.get(key) ?? [])) {
-      if (stance.against !== other.against) note(stance, other, "negation");
+      if (position.against !== other.against) note(position, other, "negation");
+    }
+  }
+  const choosers = all.filter(
+    ({ position, subject }) => position.choice !== null && subject.length > 1,
+  );
+  const byPurpose = groupBy(
+    choosers,
+    ({ position, sum }) => `${sum - (position.choice ?? 0)} ${position.numbers}`,
+  );
+  for (const rivals of byPurpose.values()) {
+    for (const [at, { position }] of rivals.slice(0, MAX_COMPARED).entries()) {
+      for (const { position: other } of rivals.slice(0, at)) {
+        if (position.choice !== other.choice) note(position, other, "choice");
+      }
     }
   }
   // Numbers differ innocently more often, so they get only the room that is left.
-  for (const { stance, sum } of all.filter(({ stance }) => stance.numbers !== "")) {
+  for (const { position, sum } of all.filter(({ position }) => position.numbers !== "")) {
     if (found.size >= limit) break;
     for (const other of bySubject.get(sum) ?? []) {
-      const differs = other.numbers !== "" && other.numbers !== stance.numbers;
-      if (differs && stance.against === other.against) note(stance, other, "numbers");
+      const differs = other.numbers !== "" && other.numbers !== position.numbers;
+      if (differs && position.against === other.against) note(position, other, "numbers");
     }
   }
   return [...found.values()].slice(0, limit);

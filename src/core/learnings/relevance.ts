@@ -43,8 +43,12 @@ export interface Matches {
   order: number[];
   /** The query, with rare terms counting for more. */
   weights: Query;
+  /** Its terms that few rows hold. */
+  rare: ReadonlySet<string>;
 }
 
+const RARE_ROWS = 3;
+const RARE_SHARE = 0.005;
 const SCORE_STEPS = 1024;
 const ROW_RANGE = 2 ** 28;
 
@@ -61,10 +65,12 @@ export function matchRows(
   const weights = new Map<string, number>();
   const scores = new Uint32Array(total + 1);
   const found: number[] = [];
+  const rare = new Set<string>();
   for (const [term, rows] of postings) {
     const rarity = Math.log(1 + (total - rows.length + 0.5) / (rows.length + 0.5));
     const weight = (query.get(term) ?? 0) * rarity;
     weights.set(term, weight);
+    if (rows.length <= Math.max(RARE_ROWS, RARE_SHARE * total)) rare.add(term);
     const steps = Math.ceil(weight * SCORE_STEPS);
     for (const row of rows) {
       const score = scores[row] as number;
@@ -75,7 +81,7 @@ export function matchRows(
   // Score and row in one number sort natively, several times faster than with a comparator.
   const packed = new Float64Array(found.map((row) => (scores[row] as number) * ROW_RANGE + row));
   packed.sort().reverse();
-  return { order: found.map((_, rank) => (packed[rank] as number) % ROW_RANGE), weights };
+  return { order: found.map((_, rank) => (packed[rank] as number) % ROW_RANGE), weights, rare };
 }
 
 /** The BM25 score of each list of terms, as a share of the best one's. */

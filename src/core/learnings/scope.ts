@@ -88,9 +88,18 @@ export function compileScope(scope: string): PathMatcher {
   return compileGlobs(globs.flatMap((glob) => [glob, `${glob}/**`]));
 }
 
-/** Whether one file could be in both scopes, judged by their fixed leading folders. */
+/** Whether one file could be in both scopes, judged by their fixed folders and their extensions. */
 export function mayOverlap(a: string, b: string): boolean {
+  const [endsA, endsB] = [a, b].map(extensionsOf);
+  if (endsA && endsB && !endsA.some((end) => endsB.includes(end))) return false;
   const baseA = scopeBase(a);
   const baseB = scopeBase(b);
   return isWithin(baseA, baseB) || isWithin(baseB, baseA);
+}
+
+/** The extensions to which a scope is confined, if it is. */
+function extensionsOf(scope: string): string[] | undefined {
+  const ends = scopeGlobs(scope).map((glob) => /\*[\w.]*\.(?:(\w+)|\{([\w,]+)\})$/.exec(glob));
+  if (ends.length === 0 || ends.includes(null)) return undefined;
+  return ends.flatMap((end) => (end?.[1] ?? end?.[2] ?? "").split(","));
 }

@@ -3,6 +3,7 @@ import { subjectTermsOf, wordsOf } from "../language/terms.ts";
 import type { Readable } from "./learning.ts";
 import { MAX_FINDING_CHARS, MAX_PATH_CHARS, MAX_SCREENED_FINDINGS } from "./limits.ts";
 import { compileScope, scopeGlobs } from "./scope.ts";
+import { defies, type Stance, stanceOf } from "./stance.ts";
 import { cleanPath } from "./work-area.ts";
 
 const words = z.string().max(MAX_FINDING_CHARS).nullish();
@@ -32,7 +33,7 @@ export const findingsSchema = z
     z.union([
       z.string().max(MAX_FINDING_CHARS),
       findingObjectSchema.refine(
-        (finding) => textOf(finding) !== "",
+        (finding): boolean => textOf(finding) !== "",
         `A finding needs its words under one of: ${TEXT_KEYS.join(", ")}`,
       ),
     ]),
@@ -50,7 +51,8 @@ export const screeningSchema = z.object({
 });
 export type Screening = z.infer<typeof screeningSchema>;
 
-export function textOf(finding: FindingObject): string {
+export function textOf(finding: string | FindingObject): string {
+  if (typeof finding === "string") return finding;
   return TEXT_KEYS.map((key) => finding[key])
     .filter(Boolean)
     .join(" ");
@@ -114,29 +116,60 @@ function repeats(finding: ReadonlySet<string>, statement: string): boolean {
   });
 }
 
+/** "Do not suggest", "stop asking for" and their like, after which a row names the suggestion. */
+const REFUSAL = /^.{0,40}?\b(?:suggest|propos|recommend|ask|request)\w*(?: for| to| that)?:? /i;
+const ORDERS_NOT =
+  /^\W*(?:please |consider )?(?:do not|don['’]t|never|(?:avoid|stop|remov|drop|delet)\w*)\b/i;
+const NEGATED = /^\W*(?:(?:we|they|the team) )?(?:do not|don['’]t|never|no|avoid|stop)\b/i;
+
+/** Whether a finding asks for the reverse of the suggestion that the team turned down. */
+function asksOpposite(text: string, { row, origin }: Readable): boolean {
+  const suggestion = row.statement.replace(REFUSAL, "");
+  const [asked, rejected] = [text, suggestion].map(stanceOf) as [Stance, Stance];
+  // A row such as "No barrel files" is the team's position, whose reverse is the suggestion itself.
+  const isPosition = suggestion === row.statement && origin?.type !== "review";
+  if (isPosition && NEGATED.test(suggestion)) return false;
+  if (defies(asked, rejected) && defies(rejected, asked)) return true;
+  // "Avoid X" agrees with "use Y instead of X", so only rows that name one thing go by their sign.
+  const contrasts = ({ for: wanted, against }: Stance): boolean =>
+    wanted.size > 0 && against.size > 0;
+  return (
+    !contrasts(asked) &&
+    !contrasts(rejected) &&
+    ORDERS_NOT.test(text) !== ORDERS_NOT.test(suggestion)
+  );
+}
+
+export interface Rejections {
+  sharingWords: Readable[];
+  sameInMeaning: Readable[];
+}
+
 /**
  * Marks the findings that repeat a rejected preference, and drops none. `rejectionsLike` gives the
- * approved ones that share words with a text, best first. A scoped row marks only a finding that
- * names a file in its scope: here, unlike in advice, too narrow is the safe side.
+ * approved ones that are like a finding, best first. A scoped row marks only a finding that names a
+ * file in its scope: here, unlike in advice, too narrow is the safe side.
  */
 export function screen(
   findings: readonly Finding[],
-  rejectionsLike: (text: string) => Readable[],
+  rejectionsLike: (text: string, at: number) => Rejections,
 ): Screening {
-  function rejectionOf(finding: FindingObject): Readable | undefined {
+  function rejectionOf(finding: FindingObject, at: number): Readable | undefined {
     if (mustBeHeard(finding)) return undefined;
     const text = textOf(finding);
     const file = finding.file ?? finding.path;
     const point = pointOf(text);
     const covers = (scope: string): boolean =>
       file ? compileScope(scope)(cleanPath(file)) : scopeGlobs(scope).length === 0;
-    return rejectionsLike(text).find(
-      ({ row }) => repeats(point, row.statement) && covers(row.scope),
-    );
+    const { sharingWords, sameInMeaning } = rejectionsLike(text, at);
+    return [
+      ...sharingWords.filter(({ row }) => repeats(point, row.statement)),
+      ...sameInMeaning,
+    ].find((rejection) => covers(rejection.row.scope) && !asksOpposite(text, rejection));
   }
 
   const screened = findings
     .map((finding) => (typeof finding === "string" ? { text: finding } : finding))
-    .map((finding) => ({ ...finding, rejected_by: rejectionOf(finding)?.id ?? null }));
+    .map((finding, at) => ({ ...finding, rejected_by: rejectionOf(finding, at)?.id ?? null }));
   return { findings: screened, marked: screened.filter(({ rejected_by }) => rejected_by).length };
 }

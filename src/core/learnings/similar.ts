@@ -5,12 +5,16 @@ const MIN_LIKENESS = 0.5;
 const MAX_SIMILAR = 5;
 
 /**
- * The rows whose words are most like the statement's (by Dice's coefficient), for the writer to
- * judge. Words cannot tell a restatement from its opposite, so nothing is ever merged on this.
+ * The rows whose words are most like the statement's (by Dice's coefficient), then those that are
+ * like it in meaning, for the writer to judge. Its opposite is among them, so none is ever merged.
  */
-export function mostSimilar(statement: string, candidates: readonly Readable[]): Readable[] {
+export function mostSimilar(
+  statement: string,
+  candidates: readonly Readable[],
+  inMeaning: readonly Readable[] = [],
+): Readable[] {
   const terms = new Set(subjectTermsOf(statement));
-  return candidates
+  const inWords = candidates
     .map((learning) => {
       const theirs = new Set(subjectTermsOf(learning.row.statement));
       const shared = [...terms].filter((term) => theirs.has(term)).length;
@@ -18,6 +22,7 @@ export function mostSimilar(statement: string, candidates: readonly Readable[]):
     })
     .filter(({ likeness }) => likeness >= MIN_LIKENESS)
     .sort((a, b) => b.likeness - a.likeness)
-    .slice(0, MAX_SIMILAR)
     .map(({ learning }) => learning);
+  const others = inMeaning.filter(({ id }) => !inWords.some((learning) => learning.id === id));
+  return [...inWords, ...others].slice(0, MAX_SIMILAR);
 }

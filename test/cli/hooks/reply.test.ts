@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { HOOK_NAMES } from "../../../src/cli/hooks/names.ts";
+import { EVENT_NAMES } from "../../../src/cli/hooks/names.ts";
 import { MAX_OUTPUT_CHARACTERS, outputOf } from "../../../src/cli/hooks/reply.ts";
 
 test("output that fits is whole, and longer output says that it is not", () => {
@@ -14,7 +14,7 @@ test("whatever the text, output is well-formed JSON under the limit", () => {
   const text = fc
     .tuple(fc.constantFrom("a", '"', "\u0001", "😀", "\n"), fc.nat(20_000))
     .map(([unit, count]) => `!${unit.repeat(count)}`);
-  const hook = fc.constantFrom(...HOOK_NAMES);
+  const hook = fc.constantFrom(...Object.keys(EVENT_NAMES));
   const property = fc.property(hook, fc.boolean(), text, text, (name, isCursor, a, b) => {
     const output = outputOf(name, isCursor, { toAgent: a, toPerson: b });
     expect(`${output}\n`.length).toBeLessThan(MAX_OUTPUT_CHARACTERS);

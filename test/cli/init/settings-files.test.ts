@@ -28,9 +28,13 @@ describe("JSON settings", () => {
 \t"mcpServers": {
 \t\t"db": { "args": ["a",  "b"] }, // local
 \t\t"proofhouse": {
-\t\t\t"url": "${URL}/mcp",
-\t\t\t"headers": {
-\t\t\t\t"Authorization": "Bearer \${env:PROOFHOUSE_TOKEN}"
+\t\t\t"type": "stdio",
+\t\t\t"command": "proofhouse",
+\t\t\t"args": [
+\t\t\t\t"mcp"
+\t\t\t],
+\t\t\t"env": {
+\t\t\t\t"PROOFHOUSE_CHECKOUT": "\${workspaceFolder}"
 \t\t\t}
 \t\t}
 \t}
@@ -69,6 +73,28 @@ describe("JSON settings", () => {
     expect(JSON.parse(text).mcpServers.proofhouse).toEqual({ ...server, url: `${URL}/mcp` });
   });
 
+  test("run the local server in place of one that needs an exported token", () => {
+    const headers = { Authorization: `Bearer \${PROOFHOUSE_TOKEN}` };
+    const before = { mcpServers: { proofhouse: { type: "http", url: `${URL}/mcp`, headers } } };
+    const after = merge(".mcp.json", JSON.stringify(before)).text;
+    expect(JSON.parse(after)).toEqual(JSON.parse(merge(".mcp.json", "").text));
+  });
+
+  test("gain the hooks that they lack, run as the others are, and change none", () => {
+    const entry = (name: string, matcher?: string) => ({
+      matcher,
+      hooks: [{ type: "command", command: `npx proofhouse hook ${name}`, timeout: 60 }],
+    });
+    const edits = entry("post-tool-use", "Write|Edit|MultiEdit");
+    const before = JSON.stringify({ hooks: { PostToolUse: [edits] } });
+    expect(JSON.parse(merge(".claude/settings.json", before).text).hooks).toEqual({
+      SessionStart: [entry("session-start")],
+      UserPromptSubmit: [entry("user-prompt-submit")],
+      PostToolUse: [edits, entry("post-tool-use", "Read")],
+      Stop: [entry("stop")],
+    });
+  });
+
   test("count a hook that is run through npx as there", () => {
     const before = JSON.stringify({ hooks: { stop: [{ command: "npx proofhouse hook stop" }] } });
     expect(JSON.parse(merge(".cursor/hooks.json", before).text).hooks.stop).toHaveLength(1);
@@ -100,21 +126,28 @@ describe("Codex's TOML", () => {
       const text = codex(before);
       expect(text.startsWith(before)).toBe(true);
       expect(parse(text).mcp_servers).toMatchObject({
-        proofhouse: { url: `${URL}/mcp`, bearer_token_env_var: "PROOFHOUSE_TOKEN" },
+        proofhouse: { command: "proofhouse", args: ["mcp"] },
       });
       expect(codex(text)).toBe(text);
     },
   );
 
   test("changes our address, and not another server's that is the same", () => {
-    const other = `[mcp_servers.twin]\nurl = "${URL}/mcp"\n`;
-    expect(codex(codex(other), "http://new")).toBe(codex(other, "http://new"));
+    const twins = (url: string) =>
+      `[mcp_servers.twin]\nurl = "${URL}/mcp"\n[mcp_servers.proofhouse]\nurl = "${url}/mcp"\n`;
+    expect(codex(twins(URL), "http://new")).toBe(twins("http://new"));
+  });
+
+  test("runs the local server in place of the exported token, and keeps a server of the team's own", () => {
+    const exported = `url = "${URL}/mcp"\nbearer_token_env_var = "PROOFHOUSE_TOKEN"\n`;
+    expect(codex(`[mcp_servers.proofhouse]\n${exported}`)).toBe(codex(""));
+    const own = '[mcp_servers.proofhouse]\ncommand = "proxy"\n';
+    expect(codex(own)).toBe(own);
   });
 
   test.each([
     ["a = 1\nb = ", /not TOML \(line 2\)/],
     ['mcp_servers = { db = { command = "db" } }\n', /without rewriting/],
-    ['[mcp_servers.proofhouse]\ncommand = "proxy"\n', /without rewriting/],
   ])("refuses %j", (text, cause) => {
     expect(() => codex(text)).toThrow(cause);
   });

@@ -7,25 +7,33 @@ import { learning } from "../../support/ledger.ts";
 const briefRow = (id: string, fields = {}, checks = []) =>
   briefRowOf({ ...learning("Use pnpm", fields), id }, checks);
 
+const among = (total: number) => ({ ranked: [], given: [], groups: [], total });
+
 test("a row is one line, with its cause and its citation", () => {
   const cited = { file: "a.ts", line: 3, freshness: "moved" };
   const rows = [
     briefRow("lrn_1", { scope: "src", diagnosis: "it is faster", confidence: "low" }, [cited]),
     briefRow("lrn_2", {}, [cited, { ...cited, freshness: "stale" }]),
   ];
-  expect(composeBrief(rows, 5, {}).text.split("\n").slice(1)).toEqual([
+  expect(composeBrief(rows, among(5), {}).text.split("\n").slice(1)).toEqual([
     '- [lrn_1 convention in "src", low confidence] Use pnpm (why: it is faster) (see a.ts:3)',
     "(3 more rows left out; 1 stale row left out)",
   ]);
 });
 
 test("an empty ledger gives an empty brief", () => {
-  expect(composeBrief([], 0, {})).toEqual({ text: "", rows: [], omitted: 0, stale: [] });
+  expect(composeBrief([], among(0), {})).toEqual({
+    text: "",
+    rows: [],
+    omitted: 0,
+    near_duplicates: 0,
+    stale: [],
+  });
 });
 
 test("a row that is too long gives way to the next, and is counted", () => {
   const rows = [briefRow("long", { statement: "x".repeat(5000) }), briefRow("short")];
-  expect(composeBrief(rows, 2, {})).toMatchObject({ rows: [{ id: "short" }], omitted: 1 });
+  expect(composeBrief(rows, among(2), {})).toMatchObject({ rows: [{ id: "short" }], omitted: 1 });
 });
 
 const hostile = fc.string({
@@ -59,10 +67,11 @@ test("a brief keeps its budget, order and structure whatever its rows hold", () 
   fc.assert(
     fc.property(fc.array(fields, { maxLength: 15 }), budget, (each, budget) => {
       const ranked = each.map((fields, index) => briefRow(`lrn_${index}`, fields));
-      const { text, rows, omitted } = composeBrief(ranked, ranked.length, budget);
+      const { text, rows, omitted } = composeBrief(ranked, among(ranked.length), budget);
       expect(text.length).toBeLessThanOrEqual(budget.max_chars);
       expect(rows.length).toBeLessThanOrEqual(budget.limit);
-      expect(rows).toEqual(ranked.filter((row) => rows.includes(row)));
+      const ids = rows.map(({ id }) => id);
+      expect(ids).toEqual(ranked.map(({ id }) => id).filter((id) => ids.includes(id)));
       expect(rows.length + omitted).toBe(ranked.length);
 
       const lines = text === "" ? [] : text.split(/[\p{Cc}\u2028]/u);

@@ -35,7 +35,7 @@ test.each([
   const text = `---\n${frontMatter}\n---\n- Use zod\n`;
   for (const saved of [text, text.replaceAll("\n", "\r\n"), text.replaceAll(" ", "\u00a0")]) {
     const line = text.split("\n").length - 1;
-    expect(readRuleFile(path, saved).rules).toEqual([
+    expect(readRuleFile(path, saved).rules).toMatchObject([
       { line, kind: "convention", scope, statement: "Use zod" },
     ]);
   }

@@ -4,7 +4,8 @@ import { learning } from "../../support/ledger.ts";
 
 const BARRELS = "Do not suggest barrel files; they slow the bundler and hide import cycles";
 const DOCS = "Reviewers should not ask for JSDoc on private methods";
-const rejections = [learning(BARRELS), learning(DOCS, { scope: "src/internal" })];
+const sharingWords = [learning(BARRELS), learning(DOCS, { scope: "src/internal" })];
+const rejections = { sharingWords, sameInMeaning: [] };
 const markOf = (finding) => screen([finding], () => rejections).findings[0].rejected_by;
 
 test.each([

@@ -7,6 +7,8 @@ import { type Block, outlineOf } from "./outline.ts";
 export type Rule = RowFields & {
   line: number;
   scope: string;
+  /** Its statement without the headings and lead-ins. */
+  bare: string;
   /** It stands in the block that `learn export` wrote, so the ledger is its source. */
   exported?: true;
 };
@@ -168,16 +170,17 @@ class RuleReader {
 
   #add(line: number, leads: readonly string[], text: string): void {
     const headings = this.#sections.map((section) => section.text).reverse();
+    const bare = noteIn(text).statement;
     if (this.#isExported) {
       const kind = kindUnder(headings[0] ?? "") ?? "convention";
       const scope = headings.map(scopeUnder).find(Boolean) ?? this.#scope;
-      this.rules.push({ line, kind, scope, ...noteIn(text), exported: true });
+      this.rules.push({ line, kind, scope, ...noteIn(text), bare, exported: true });
       return;
     }
     const titles = this.#sections.map(titleOf).filter(saysSomething);
     const context = [titles.join(" > "), ...leads.map(startOf)].filter((part) => part !== "");
     const statement = [...context.map(withColon), text].join(" ");
-    this.rules.push({ line, kind: "convention", scope: this.#scope, ...noteIn(statement) });
+    this.rules.push({ line, kind: "convention", scope: this.#scope, ...noteIn(statement), bare });
   }
 }
 

@@ -24,6 +24,8 @@ export interface Ask {
   commit?: string;
   snapshot?: Snapshot;
   job?: Job;
+  /** The trusted tip as it once stood, in place of today's. Null if there was none. */
+  tip?: string | null;
   changed?: string[];
   base?: string;
   onDemand?: boolean;
@@ -39,7 +41,8 @@ export async function judge(
 ): Promise<{ completion: Completion; survey: Survey }> {
   const named = ask.commit ?? ask.snapshot?.head ?? undefined;
   const context = await repo.read(FactStore).taskContext({ task: ask.task, head: named });
-  const { task, tip } = context;
+  const { task } = context;
+  const tip = ask.tip === undefined ? context.tip : (ask.tip ?? undefined);
   const snapshot = ask.commit ? undefined : (ask.snapshot ?? context.snapshot);
   const head = snapshot ? (snapshot.head ?? undefined) : (ask.commit ?? task?.head);
 

@@ -7,7 +7,7 @@ import { checkRows } from "./brief.ts";
 import { learningQueries } from "./git-queries.ts";
 import { AuditStore } from "./store/audit.ts";
 
-/** What in the ledger needs a person's eye. With no snapshot, that is only contradictions. */
+/** What in the ledger needs a person's eye. With no snapshot, its citations and scopes are not checked. */
 export async function auditOf(repo: Repo, at: At): Promise<Audit> {
   const hasSnapshot = Boolean(at.tree || at.commit);
   const unmatched_scopes = hasSnapshot ? await unmatchedScopes(repo, at) : null;
@@ -15,9 +15,19 @@ export async function auditOf(repo: Repo, at: At): Promise<Audit> {
     ? await staleRows(repo, at)
     : { stale: null, unchecked: 0 };
   const contradictions = await repo.read(AuditStore).contradictions(MAX_AUDIT_FINDINGS);
+  const near_duplicates = await repo.read(AuditStore).nearDuplicates(MAX_AUDIT_FINDINGS);
+  const never_briefed = await repo.read(AuditStore).neverBriefed(MAX_AUDIT_FINDINGS);
   const lists = [stale, unmatched_scopes, contradictions];
   const truncated = lists.some((list) => list?.length === MAX_AUDIT_FINDINGS);
-  return { stale, unchecked, unmatched_scopes, contradictions, truncated };
+  return {
+    stale,
+    unchecked,
+    unmatched_scopes,
+    contradictions,
+    near_duplicates,
+    never_briefed,
+    truncated,
+  };
 }
 
 async function unmatchedScopes(repo: Repo, at: At): Promise<Audit["unmatched_scopes"]> {

@@ -4,17 +4,21 @@ import {
   type BriefRow,
   briefRowOf,
   composeBrief,
+  type Shortlist,
 } from "../../../core/learnings/brief.ts";
 import { unchecked } from "../../../core/learnings/freshness.ts";
 import type { At, Readable } from "../../../core/learnings/learning.ts";
 import { DEFAULT_BRIEF_ROWS } from "../../../core/learnings/limits.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { learningQueries } from "./git-queries.ts";
+import { meaningsOf } from "./meaning.ts";
 import { RecallStore } from "./store/recall.ts";
+import { UseStore } from "./store/uses.ts";
 
-/** Rows to fall back on when some are too long or stale; and when that many were not enough. */
+/** Rows to fall back on when some are too long, stale or repeats; and when that many were not enough. */
 const SPARE_ROWS = 10;
 const MOST_SPARE_ROWS = 500;
+const PATHS_EMBEDDED = 3;
 
 /** What the ledger has to say about some work, checked against a snapshot if one is named. */
 export async function briefOf(
@@ -22,15 +26,27 @@ export async function briefOf(
   { tree, commit, ...request }: BriefRequest & At,
 ): Promise<Brief> {
   const limit = request.limit ?? DEFAULT_BRIEF_ROWS;
+  const recall = repo.read(RecallStore);
+  const compose = async (shortlist: Shortlist): Promise<Brief> =>
+    composeBrief(await checkRows(repo, { tree, commit }, shortlist.ranked), shortlist, request);
 
-  async function compose(spare: number): Promise<Brief> {
-    const { ranked, total } = await repo.read(RecallStore).shortlist(request, limit + spare);
-    return composeBrief(await checkRows(repo, { tree, commit }, ranked), total, request);
+  const first = await recall.shortlistOrEmbedder(request, limit + SPARE_ROWS);
+  const [meaning] =
+    ("model" in first && (await meaningsOf(repo, first, [queryText(request)]))) || [];
+  let brief = await compose(
+    "model" in first ? await recall.shortlist(request, limit + SPARE_ROWS, meaning) : first,
+  );
+  const { stale, omitted, near_duplicates } = brief;
+  if (stale.length + near_duplicates > SPARE_ROWS && omitted > near_duplicates) {
+    brief = await compose(await recall.shortlist(request, limit + MOST_SPARE_ROWS, meaning));
   }
+  if (brief.rows.length > 0) await repo.update(UseStore).count(brief.rows.map(({ id }) => id));
+  return brief;
+}
 
-  const brief = await compose(SPARE_ROWS);
-  const ranShort = brief.stale.length > SPARE_ROWS && brief.omitted > 0;
-  return ranShort ? compose(MOST_SPARE_ROWS) : brief;
+/** A file's name says much about the work, and a long list of them little. */
+function queryText({ task, paths = [] }: BriefRequest): string {
+  return [...paths.slice(0, PATHS_EMBEDDED), task].join("\n");
 }
 
 /** The rows with their freshness at a snapshot. */

@@ -16,7 +16,7 @@ import { submissionSchema } from "../../../core/research/submission.ts";
 import { validate } from "../../../core/validation.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { briefOf } from "../learnings/brief.ts";
-import { RecallStore } from "../learnings/store/recall.ts";
+import { screenFindings } from "../learnings/screen.ts";
 import { judgeForTask } from "../research/judge.ts";
 import { ResearchStore } from "../research/store/research.ts";
 import { openArtifact } from "./artifacts.ts";
@@ -103,9 +103,10 @@ async function research(repo: Repo, task: string, submission: unknown): Promise<
 }
 
 async function screen(repo: Repo, value: unknown): Promise<Verdict> {
-  const { findings } = await repo
-    .read(RecallStore)
-    .screen(validate(findingsSchema, value, "The list of findings"));
+  const { findings } = await screenFindings(
+    repo,
+    validate(findingsSchema, value, "The list of findings"),
+  );
   const standing = findings.flatMap(({ rejected_by, ...finding }) => (rejected_by ? [] : finding));
   const feedback = standing.map((finding) => `- ${JSON.stringify(finding)}`).join("\n");
   return { ok: standing.length === 0, feedback, findings, blocking: countBlocking(standing) };

@@ -31,6 +31,9 @@ export const taskHandlers: Handlers<typeof taskOperations> = {
     return repo.write(TaskStore).sendSnapshot(actor, params.id, body);
   },
 
+  renameTask: ({ repo, actor, params, body }) =>
+    repo.write(TaskStore).rename(actor, params.id, body.task),
+
   handOverTask: ({ repo, actor, params, body }) =>
     repo.write(TaskStore).handOver(actor, params.id, body.note),
 

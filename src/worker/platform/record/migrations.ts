@@ -12,6 +12,7 @@ import jobs from "../../../../migrations/record/0011_jobs.sql";
 import verdicts from "../../../../migrations/record/0012_verdicts.sql";
 import tests from "../../../../migrations/record/0013_tests.sql";
 import runAttachments from "../../../../migrations/record/0014_run_attachments.sql";
+import ledger from "../../../../migrations/record/0015_ledger.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -28,4 +29,5 @@ export const RECORD_MIGRATIONS = [
   verdicts,
   tests,
   runAttachments,
+  ledger,
 ];

@@ -19,7 +19,7 @@ export const mcp = new Hono<HonoEnv>().all("/", async (c) => {
   c.set("caller", caller);
   c.set("repo", repo);
   if (!repo) {
-    const remedy = "Use an agent token: export PROOFHOUSE_TOKEN=$(proofhouse login --print)";
+    const remedy = "Use an agent token, such as the one that `proofhouse login --print` gives.";
     throw Problem.forbidden("root-token", `The root token names no repository. ${remedy}`);
   }
 

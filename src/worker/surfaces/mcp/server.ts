@@ -1,14 +1,6 @@
-import {
-  type CallToolResult,
-  createMcpHandler,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-} from "@modelcontextprotocol/server";
-import manifest from "../../../../package.json" with { type: "json" };
-import { fitAnswer } from "../../../api/mcp/answer.ts";
-import { listingOf, type Tool } from "../../../api/mcp/tool.ts";
-import { TOOLS } from "../../../api/mcp/tools.ts";
+import { type CallToolResult, createMcpHandler } from "@modelcontextprotocol/server";
+import { resultOf, type ToolHost, toolServer } from "../../../api/mcp/server.ts";
+import type { Tool } from "../../../api/mcp/tool.ts";
 import { Problem } from "../../../core/problem.ts";
 import { validate } from "../../../core/validation.ts";
 import { authorize } from "../../platform/access/authorize.ts";
@@ -20,15 +12,13 @@ import { logError } from "../../platform/log.ts";
 import { lackOfRoom } from "../../platform/storage/disk.ts";
 import { localCalls } from "../operations.ts";
 
-const INSTRUCTIONS = `Proofhouse holds this team's learnings, and checks what you claim. Call get_brief before you start work, and add_learning when you find out something that the next agent should know. Check reports and research before you hand them in. A refusal lists every fault with its fix: mend them all, then ask again. These tools cannot see your working copy, so they take the full id of a commit that was uploaded with \`proofhouse push\`; where you have a shell, \`proofhouse gates run\` and \`proofhouse gates check\` work on uncommitted files too.`;
+const SIGHT = `These tools cannot see your working copy, so they take the full id of a commit that was uploaded with \`proofhouse push\`; where you have a shell, \`proofhouse gates run\` and \`proofhouse gates check\` work on uncommitted files too.`;
 
 const UNAVAILABLE = {
   status: "unavailable",
   detail: "The service lacks git objects that this needs, so nothing that rests on them can pass.",
   remedy: "Run `proofhouse push COMMIT` in a checkout that has the commit, then ask again.",
 };
-
-const LISTINGS = new Map([...TOOLS].map(([name, tool]) => [tool, listingOf(name, tool)]));
 
 /** One authenticated request. */
 export interface Visit {
@@ -40,28 +30,12 @@ export interface Visit {
 
 /** Stateless: each request gets a server of its own, which offers what its token may call. */
 export function serveMcp(request: Request, message: unknown, visit: Visit): Promise<Response> {
-  return createMcpHandler(() => serverFor(visit)).fetch(request, { parsedBody: message });
-}
-
-function serverFor(visit: Visit): Server {
-  const server = new Server(
-    { name: manifest.name, version: manifest.version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-  );
-  server.setRequestHandler("tools/list", () => {
-    const offered = [...LISTINGS].filter(([tool]) => mayCall(visit.caller, tool));
-    return { tools: offered.map(([, listing]) => listing) };
-  });
-  server.setRequestHandler("tools/call", ({ params }) => {
-    const tool = TOOLS.get(params.name);
-    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "There is no such tool.");
-    return call(visit, tool, params.arguments ?? {}).catch((error) => failure(visit, error));
-  });
-  return server;
-}
-
-function mayCall({ actor }: Caller, { operation: { roles } }: Tool): boolean {
-  return roles === "public" || roles.some((role) => role === actor.role);
+  const host: ToolHost = {
+    sight: SIGHT,
+    role: () => visit.caller.actor.role,
+    call: (tool, input) => call(visit, tool, input).catch((error) => failure(visit, error)),
+  };
+  return createMcpHandler(() => toolServer(host)).fetch(request, { parsedBody: message });
 }
 
 async function call(visit: Visit, tool: Tool, input: object): Promise<CallToolResult> {
@@ -81,7 +55,6 @@ async function call(visit: Visit, tool: Tool, input: object): Promise<CallToolRe
   );
 }
 
-/** A tool's error, which the agent gets to read, and not the protocol's, which it may not. */
 async function failure(
   { exchange, repo, requestId }: Visit,
   error: unknown,
@@ -92,8 +65,4 @@ async function failure(
   const detail = `The service failed. Its log has the cause, under ${requestId}.`;
   const cause = (await lackOfRoom(exchange.env, error))?.document ?? { code: "internal", detail };
   return resultOf({ ...lead, ...cause }, true);
-}
-
-function resultOf(answer: object, isError = false): CallToolResult {
-  return { content: [{ type: "text", text: fitAnswer(answer) }], isError };
 }

@@ -60,6 +60,41 @@ describe("the brief", () => {
     expect(await scopesFor(".")).toHaveLength(scopes.length);
   });
 
+  test("gives six wordings of one fact one place, and the audit names them", async () => {
+    const wordings = [
+      "Money is stored as integer cents",
+      "Store money in integer cents",
+      "All money amounts are stored in integer cents",
+      "We always store money as cents, in an integer",
+      "Money values are integer cents",
+      "Use integer cents to store money",
+    ];
+    await load([...wordings, "Money is shown with its currency"].map((each) => row(each)));
+    expect(await brief({ task: "store money", limit: 5 })).toMatchObject({
+      rows: { length: 2 },
+      near_duplicates: 5,
+    });
+    const { audit } = await team.reader.client.learningStats({ query: { audit: true } });
+    expect(audit?.near_duplicates.map((group) => group.length)).toEqual([6]);
+  });
+
+  test("marks the rows that contradict each other", async () => {
+    await load([row("Use npm for installs"), row("Use pnpm for installs")]);
+    const { rows, text } = await brief();
+    expect(rows.map(({ contradicts }) => contradicts)).toEqual([[rows[1]?.id], [rows[0]?.id]]);
+    expect(text).toContain(`contradicts ${rows[0]?.id}]`);
+  });
+
+  test("counts its rows, so that those never used can be listed", async () => {
+    await load([row("For the web", { scope: "web" }), row("For the API", { scope: "api" })]);
+    for (let time = 0; time < 3; time++) await brief({ paths: ["web/a.ts"] });
+    expect(await listed({ never_briefed: true })).toEqual(["For the API"]);
+    const { items } = await team.reader.client.listLearnings({ query: { q: "web" } });
+    expect(
+      await team.reader.client.getLearning({ params: { id: items[0]?.id ?? "" } }),
+    ).toMatchObject({ briefed: 3 });
+  });
+
   test("finds an old row by stems, parts of identifiers and words of any script", async () => {
     const ts = "2020-01-01T00:00:00Z";
     const wanted = {

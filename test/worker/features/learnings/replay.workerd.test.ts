@@ -159,3 +159,20 @@ test.each([0, 700])(
       expect(hashes).toEqual(events.map(({ hash }) => hash));
     }),
 );
+
+test("redaction erases a row's vector, even one that arrives afterwards", () =>
+  inRecord(({ db, stores }) => {
+    const { id } = stores.ledger.add(maintainer, {
+      kind: "fact",
+      statement: "Secret",
+      citations: [],
+    });
+    const save = () => stores.vectors.save("model", [1], [Int8Array.of(1, 2)]);
+    const vectors = () => db.all("SELECT number FROM learning_vectors");
+    stores.vectors.start("model", 0);
+    save();
+    expect(vectors()).toHaveLength(1);
+    stores.ledger.change(maintainer, "redact", id);
+    save();
+    expect(vectors()).toEqual([]);
+  }));

@@ -51,9 +51,9 @@ async function reviewed(
 }
 
 describe("the built-in review", () => {
-  it("sends a false citation back at no reviewer's cost, then approves and offers its learnings", async () => {
+  it("sends a false citation back at no reviewer's cost, then approves and keeps its learnings", async () => {
     const learnings = [{ kind: "fact", statement: "Shipping is free from 50.", citations: [TRUE] }];
-    const { result, prompts } = await reviewed(
+    const { run, result, prompts } = await reviewed(
       [draft("One", FALSE), draft("Two", TRUE, { learnings })],
       [review(0.9)],
     );
@@ -66,9 +66,13 @@ describe("the built-in review", () => {
     });
     expect(prompts.writer?.[1]).toContain("quote_not_found");
     expect(prompts.reviewer).toHaveLength(1);
-    expect((await team.agent.http("POST R/learnings", { ...learnings[0], commit })).status).toBe(
-      201,
-    );
+    const kept = async () =>
+      (await team.agent.client.listLearnings({ query: { q: "shipping" } })).items;
+    await expect
+      .poll(kept, { timeout: 20_000 })
+      .toMatchObject([
+        { origin: { type: "run", run_id: run.id }, approved: false, citations: [TRUE] },
+      ]);
   });
 
   it("never approves a draft whose citations fail", async () => {

@@ -12,9 +12,10 @@ import type {
   Status,
 } from "../../../../core/learnings/learning.ts";
 import { type Offer, offeredFields } from "../../../../core/learnings/offer.ts";
-import type { Origin } from "../../../../core/learnings/origin.ts";
+import type { Origin, Reach } from "../../../../core/learnings/origin.ts";
 import { tracesOf } from "../../../../core/learnings/redaction.ts";
 import { newRow, type Row } from "../../../../core/learnings/row.ts";
+import { scopeGlobs } from "../../../../core/learnings/scope.ts";
 import {
   type Change,
   isDue,
@@ -71,7 +72,7 @@ export class LedgerStore {
     const isNew = !same || same.id === old?.id || this.#mayReturnTo(same, actor, old);
     if (!isNew && !isLive(same)) return this.#repeat(actor, same, row);
     const addition = isNew
-      ? this.#append(actor, { row, citations, origin })
+      ? this.#append(actor, { row, citations, origin, ...reachKeptBy(row, old) })
       : this.#repeat(actor, same, row);
     if (old) this.#journal.append("learning.superseded", actor, { id: old.id, by: addition.id });
     return addition;
@@ -118,6 +119,19 @@ export class LedgerStore {
       else if (isLive(same) && this.#isNewTask(same, row)) this.#confirm(actor, same, row);
     }
     return counts;
+  }
+
+  /** For the store of rule files, which has decided that the row is due. Gives its id. */
+  addRule(actor: Actor, text: Text, replaces?: string): string {
+    const { id: by } = this.#append(actor, text);
+    if (replaces)
+      this.#journal.append("learning.superseded", actor, { id: replaces, by, by_import: true });
+    return by;
+  }
+
+  retractRule(actor: Actor, id: string): void {
+    const why = "Its rule file no longer says this.";
+    this.#journal.append("learning.retracted", actor, { id, by_import: true }, why);
   }
 
   #append(actor: Actor, text: Text, isRead = true): Addition {
@@ -182,4 +196,10 @@ export class LedgerStore {
 
 function duplicateOf({ id, status, approved }: Learning): Addition {
   return { id, status: "duplicate", existing: status, approved };
+}
+
+/** A rule that is reworded is still for the same readers, and always on while it is global. */
+function reachKeptBy({ scope }: Row, old?: Learning): Reach {
+  const isNarrowed = old?.loading === "always" && scopeGlobs(scope).length > 0;
+  return { loading: isNarrowed ? undefined : old?.loading, audience: old?.audience };
 }

@@ -9,6 +9,7 @@ import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Binding } from "../../../platform/storage/database.ts";
 import { LearningRows, type Text, witnessOf } from "./rows.ts";
 import { TermIndex } from "./term-index.ts";
+import { VectorStore } from "./vectors.ts";
 
 /** Nothing that a writer typed is in an event's data. Each comment names the erasable part. */
 export interface LearningEvents {
@@ -17,9 +18,9 @@ export interface LearningEvents {
   /** The task that repeated it, if any. */
   "learning.confirmed": { id: string };
   "learning.approved": { id: string };
-  "learning.superseded": { id: string; by: string };
+  "learning.superseded": { id: string; by: string; by_import?: true };
   /** The reason, if any. */
-  "learning.retracted": { id: string };
+  "learning.retracted": { id: string; by_import?: true };
   "learning.restored": { id: string };
   /** The duplicate key, without which the next import of an old file would bring the text back. */
   "learning.redacted": { id: string };
@@ -81,10 +82,11 @@ export function learningProjection({ db, log, store }: RecordContext): Projectio
     for (const { seq } of parts) log.erase(seq);
     db.run("DELETE FROM learning_witnesses WHERE id = ?", id);
     index.erase(id);
+    store(VectorStore).erase(id);
     change(
       event,
       `status = 'redacted', duplicate_key = ?, scope = '', base = '', source_task = NULL,
-       confidence = NULL, cited = 0, standing = 0, time = 0`,
+       confidence = NULL, cited = 0, standing = 0, time = 0, loading = NULL, audience = NULL`,
       event.erasable ?? null,
     );
   }
@@ -105,7 +107,7 @@ export function learningProjection({ db, log, store }: RecordContext): Projectio
   };
 }
 
-function columnsOf({ row, citations }: Text): Record<string, Binding> {
+function columnsOf({ row, citations, loading, audience }: Text): Record<string, Binding> {
   return {
     duplicate_key: duplicateKey(row),
     scope: canonicalScope(row.scope),
@@ -115,5 +117,7 @@ function columnsOf({ row, citations }: Text): Record<string, Binding> {
     cited: Number(citations.length > 0),
     standing: standingOf(confidenceOf(row), 0),
     time: timeOf(row),
+    loading: loading ?? null,
+    audience: audience ?? null,
   };
 }

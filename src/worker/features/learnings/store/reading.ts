@@ -1,11 +1,6 @@
-import type { LearningFilter } from "../../../../api/learnings.ts";
+import type { CountedLearning, LearningFilter } from "../../../../api/learnings.ts";
 import type { Page } from "../../../../api/paging.ts";
-import {
-  type Action,
-  type HistoryEntry,
-  type Learning,
-  STATUSES,
-} from "../../../../core/learnings/learning.ts";
+import { type Action, type HistoryEntry, STATUSES } from "../../../../core/learnings/learning.ts";
 import { MAX_HISTORY_ENTRIES } from "../../../../core/learnings/limits.ts";
 import { searchQueryOf } from "../../../../core/learnings/relevance.ts";
 import { canonicalScope } from "../../../../core/learnings/scope.ts";
@@ -17,6 +12,7 @@ import { allOf, type Condition, inScopes } from "./conditions.ts";
 import { LearningRows } from "./rows.ts";
 import { scopesOf } from "./scopes.ts";
 import { TermIndex } from "./term-index.ts";
+import { UseStore } from "./uses.ts";
 
 export class LearningStore {
   static readonly calls = {
@@ -27,15 +23,17 @@ export class LearningStore {
   readonly #db: Database;
   readonly #rows: LearningRows;
   readonly #index: TermIndex;
+  readonly #uses: UseStore;
 
   constructor({ db, store }: RecordContext) {
     this.#db = db;
     this.#rows = store(LearningRows);
     this.#index = store(TermIndex);
+    this.#uses = store(UseStore);
   }
 
   /** Newest first; with `q`, the rows that hold most of its rare words first. */
-  list({ q, cursor, limit, ...filter }: LearningFilter & PageRequest): Page<Learning> {
+  list({ q, cursor, limit, ...filter }: LearningFilter & PageRequest): Page<CountedLearning> {
     const where = this.#condition(filter);
     if (q?.trim()) return this.#search(q, where, { cursor, limit });
 
@@ -45,10 +43,13 @@ export class LearningStore {
       this.#rows.select(clause, ...bindings, limit + 1),
       ([seq, learning]) => ({ seq, learning }),
     );
-    return toPage(found, limit, ({ learning }) => learning);
+    return toPage(found, limit, ({ seq, learning }) => ({
+      ...learning,
+      briefed: this.#uses.of(seq),
+    }));
   }
 
-  get(id: string): Learning & { history: HistoryEntry[] } {
+  get(id: string): CountedLearning & { history: HistoryEntry[] } {
     const learning = this.#rows.get(id);
     const later = this.#db.all<{ type: string; at: string; actor: string; content: string | null }>(
       `SELECT type, at, actor, content
@@ -66,7 +67,8 @@ export class LearningStore {
       return { action, at, by: JSON.parse(actor), why, source_task };
     });
     const added: HistoryEntry = { action: "added", at: learning.added_at, by: learning.author };
-    return { ...learning, history: [added, ...history] };
+    const briefed = this.#uses.of(this.#rows.numberOf(id));
+    return { ...learning, briefed, history: [added, ...history] };
   }
 
   /** The next active rows as JSON Lines, oldest first, and the number to go on after. */
@@ -76,14 +78,17 @@ export class LearningStore {
   }
 
   /** The cursor holds the ledger's size at the first page, so new rows cannot shift later ones. */
-  #search(text: string, where: Condition, { cursor, limit }: PageRequest): Page<Learning> {
+  #search(text: string, where: Condition, { cursor, limit }: PageRequest): Page<CountedLearning> {
     const total = this.#rows.count();
     const [size, start] = cursor === undefined ? [total, 0] : cursor.split("-").map(seqBefore);
     const through = Math.min(size as number, total);
     const { order } = this.#index.match(searchQueryOf(text), { through });
     const places = this.#index.firstWhere(order, where, limit + 1, start);
+    const numbers = places.slice(0, limit).map((place) => order[place] as number);
     return {
-      items: this.#rows.numbered(places.slice(0, limit).map((place) => order[place] as number)),
+      items: this.#rows
+        .numbered(numbers)
+        .map((learning, at) => ({ ...learning, briefed: this.#uses.of(numbers[at] as number) })),
       next_cursor: places.length > limit ? `${through}-${places[limit]}` : null,
     };
   }
@@ -106,6 +111,10 @@ export class LearningStore {
       // Spelled out, so that SQLite can choose a partial index.
       [`(${statuses.map((name) => `status = '${name}'`).join(" OR ")})`],
       area && inScopes(scopesOf(this.#db, statuses, { area })),
+      filter.never_briefed && [
+        "number NOT IN (SELECT value FROM json_each(?))",
+        JSON.stringify(this.#uses.used()),
+      ],
       ...equalities,
     );
   }

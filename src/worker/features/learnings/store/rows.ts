@@ -83,6 +83,18 @@ export class LearningRows {
     return [...this.select(clause, key)][0]?.[1];
   }
 
+  numberOf(id: string): number {
+    const query = "SELECT number FROM learnings WHERE id = ?";
+    return this.#db.first<{ number: number }>(query, id)?.number ?? 0;
+  }
+
+  /** Whether the last thing to happen to a row was that it left its rule file. */
+  wasWithdrawnByImport(id: string): boolean {
+    const query = `SELECT data ->> 'by_import' AS by_import FROM learning_history JOIN events USING (seq)
+      WHERE id = ? ORDER BY seq DESC LIMIT 1`;
+    return Boolean(this.#db.first<{ by_import: number | null }>(query, id)?.by_import);
+  }
+
   hasWitness(id: string, witness: string): boolean {
     const query = "SELECT 1 FROM learning_witnesses WHERE id = ? AND witness = ?";
     return this.#db.first(query, id, witness) !== undefined;

@@ -1,5 +1,6 @@
 import { AttachmentStore } from "../../../platform/record/attachments.ts";
 import type { Journal, Logged } from "../../../platform/record/event-log.ts";
+import { Outbox } from "../../../platform/record/outbox.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { Changes } from "./changes.ts";
 import type { RunEvents } from "./projection.ts";
@@ -37,7 +38,12 @@ export class RunContext {
       "run.started": (event) => this.workflows.soon("start", changed(event)),
       "run.resumed": (event) => this.workflows.soon("start", changed(event)),
       "run.restarted": (event) => this.workflows.soon("start", changed(event)),
-      "run.advanced": changed,
+      "run.advanced": (event) => {
+        const { id, status, verdict, hasReviewer } = changed(event);
+        if (status === "completed" && verdict === "approved" && hasReviewer) {
+          context.store(Outbox).add({ kind: "run-learnings", key: id });
+        }
+      },
       "run.claimed": changed,
       "run.reported": (event) => this.workflows.wakeIfDue(changed(event)),
       "run.stopped": (event) => this.workflows.soon("wake", changed(event)),

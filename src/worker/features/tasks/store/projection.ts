@@ -11,7 +11,10 @@ export type NewTask = Pick<
 
 export interface TaskEvents {
   "task.started": NewTask & { id: string };
-  "task.snapshot": { id: string; snapshot: Snapshot };
+  /** `tip` is the trusted tip at the time. The first release did not log it. */
+  "task.snapshot": { id: string; snapshot: Snapshot; tip?: string | null };
+  "task.renamed": { id: string; task: string };
+  "task.abandoned": { id: string };
   "task.handed_over": { id: string; note?: string };
   "task.resumed": { id: string; branch?: string };
   "task.left_unverified": { id: string; why: string };
@@ -40,9 +43,23 @@ export function taskProjection(db: Database): Projection<TaskEvents> {
         JSON.stringify(task),
       );
     },
-    "task.snapshot": ({ data }) => {
-      db.run("UPDATE tasks SET snapshot = ? WHERE id = ?", JSON.stringify(data.snapshot), data.id);
+    "task.snapshot": ({ seq, data: { id, snapshot, tip } }) => {
+      const text = JSON.stringify(snapshot);
+      if (tip !== undefined) {
+        patch(id, { branch: snapshot.branch ?? undefined });
+        db.run(
+          "UPDATE tasks SET start_tree = ? WHERE id = ? AND snapshot IS NULL",
+          snapshot.tree,
+          id,
+        );
+        const replace = `INSERT OR REPLACE INTO task_changes (seq, task_id, branch, snapshot, tip)
+          VALUES (?, ?, ?, ?, ?)`;
+        db.run(replace, seq, id, snapshot.branch ?? "", text, tip);
+      }
+      db.run("UPDATE tasks SET snapshot = ? WHERE id = ?", text, id);
     },
+    "task.renamed": ({ data: { id, task } }) => patch(id, { task }),
+    "task.abandoned": ({ data: { id } }) => patch(id, { outcome: "abandoned" }),
     "task.handed_over": ({ data: { id, note } }) => patch(id, { outcome: "handed_over", note }),
     "task.resumed": ({ data: { id, branch } }) => patch(id, { outcome: "active", branch }),
     "task.left_unverified": ({ data: { id, why } }) => patch(id, { left_unverified: why }),
@@ -55,6 +72,7 @@ export function taskProjection(db: Database): Projection<TaskEvents> {
         JSON.stringify(record),
         id,
       );
+      db.run("DELETE FROM task_changes WHERE task_id = ?", id);
     },
   };
 }

@@ -1,11 +1,12 @@
 import type { Page } from "../../../../api/paging.ts";
-import type { Actor } from "../../../../core/actor.ts";
+import { type Actor, SERVICE } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
 import type { FinishRecord, Refusal } from "../../../../core/gates/finish.ts";
 import type { Task, TaskOutcome } from "../../../../core/gates/task.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
+import { HeadStore } from "../../../platform/record/heads.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
@@ -15,15 +16,17 @@ export class TaskStore {
   static readonly calls = {
     name: "tasks",
     reads: ["get", "list", "open"],
-    writes: ["start", "sendSnapshot", "handOver", "resume", "leaveUnverified", "finish"],
+    writes: ["start", "sendSnapshot", "rename", "handOver", "resume", "leaveUnverified", "finish"],
     updates: ["follow"],
   } as const;
 
   readonly #db: Database;
   readonly #journal: Journal<TaskEvents>;
+  readonly #heads: HeadStore;
 
-  constructor({ db, log }: RecordContext) {
+  constructor({ db, log, store }: RecordContext) {
     this.#db = db;
+    this.#heads = store(HeadStore);
     this.#journal = log.journal(taskProjection(db));
   }
 
@@ -65,11 +68,11 @@ export class TaskStore {
     return row && JSON.parse(row.snapshot);
   }
 
-  /** Where the unfinished tasks began, and how they last stood. */
+  /** Where the open tasks began, and how they last stood. */
   activeObjects(): string[] {
     const rows = this.#db.all<Record<string, string | null>>(
       `SELECT document ->> 'head' AS start, snapshot ->> 'head' AS head, snapshot ->> 'tree' AS tree
-       FROM tasks WHERE finish_seq IS NULL`,
+       FROM tasks WHERE outcome IN ('active', 'handed_over')`,
     );
     return rows.flatMap((row) => Object.values(row)).filter((id) => id !== null);
   }
@@ -77,8 +80,20 @@ export class TaskStore {
   sendSnapshot(actor: Actor, id: string, snapshot: Snapshot | undefined): Task {
     const task = this.open(id);
     const isNew = snapshot && JSON.stringify(snapshot) !== JSON.stringify(this.snapshot(id));
-    if (isNew) this.#journal.append("task.snapshot", actor, { id, snapshot });
-    return task;
+    if (!isNew) return task;
+    if (task.outcome === "abandoned") this.resume(actor, id, undefined);
+    this.#journal.append("task.snapshot", actor, { id, snapshot, tip: this.#heads.trustedTip() });
+    return this.get(id);
+  }
+
+  rename(actor: Actor, id: string, task: string): Task {
+    if (this.open(id).task !== task) this.#journal.append("task.renamed", actor, { id, task });
+    return this.get(id);
+  }
+
+  /** Unlike a finish, this can be undone by resuming it. */
+  abandon(id: string): void {
+    this.#journal.append("task.abandoned", SERVICE, { id });
   }
 
   /** For work that is worth keeping even though its task has finished meanwhile. */

@@ -1,14 +1,16 @@
 import type { Child } from "hono/jsx";
+import type { CountedLearning } from "../../../../api/learnings.ts";
 import { isMaintainer } from "../../../../core/actor.ts";
 import type { HistoryEntry, Learning } from "../../../../core/learnings/learning.ts";
 import { isLive } from "../../../../core/learnings/transitions.ts";
+import { plural } from "../../../../core/text.ts";
 import { Heading, List, Row, Section } from "../ui/blocks.tsx";
 import { FoldedForm, Form, Input } from "../ui/forms.tsx";
 import { clipped, Link, Prose, Time } from "../ui/text.tsx";
 import { Empty, Facts } from "../ui/values.tsx";
 import { may, type Page, useVisit } from "../visit.ts";
 import { learningActions } from "./actions.ts";
-import { LearningFields, LearningStatus, REDACTED } from "./learning-parts.tsx";
+import { LearningFields, LearningStatus, OriginOf, REDACTED } from "./learning-parts.tsx";
 
 export const learningPage: Page = {
   actions: learningActions,
@@ -56,7 +58,9 @@ export const learningPage: Page = {
   },
 };
 
-function Details({ row, author, approved, confirmations, superseded_by }: Learning): Child {
+function Details(learning: CountedLearning): Child {
+  const { row, author, approved, confirmations, superseded_by, origin, loading, briefed } =
+    learning;
   const facts = {
     "Replaced by": superseded_by && <Link to={["ledger", superseded_by]}>{superseded_by}</Link>,
     Kind: row?.kind,
@@ -65,6 +69,9 @@ function Details({ row, author, approved, confirmations, superseded_by }: Learni
     Author: `${author.name} (${author.role})`,
     Approved: approved ? "Yes" : "No, so reviewers do not get it",
     Confirmations: String(confirmations),
+    Briefed: briefed === 0 ? "Never" : `At least ${plural(briefed, "time")}`,
+    Loading: loading && (loading === "always" ? "Always on" : "Only where it is relevant"),
+    Origin: origin && <OriginOf origin={origin} />,
     "From task": row?.source_task,
   };
   return <Facts of={facts} />;

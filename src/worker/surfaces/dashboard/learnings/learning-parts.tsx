@@ -1,5 +1,7 @@
 import type { Child } from "hono/jsx";
+import type { CountedLearning } from "../../../../api/learnings.ts";
 import type { Learning } from "../../../../core/learnings/learning.ts";
+import { describeOrigin, type Origin } from "../../../../core/learnings/origin.ts";
 import { CONFIDENCES, KINDS, type Row as LedgerRow } from "../../../../core/learnings/row.ts";
 import { plural } from "../../../../core/text.ts";
 import { Row } from "../ui/blocks.tsx";
@@ -16,8 +18,15 @@ export function LearningStatus({ status }: Pick<Learning, "status">): Child {
   return <Status is={status} shape={status === "active" ? "pass" : undefined} />;
 }
 
-export function LearningRow({ learning }: { learning: Learning }): Child {
-  const { id, status, row, author, added_at, citations, confirmations } = learning;
+/** Where a row was drawn from, as a link if that has a page. */
+export function OriginOf({ origin }: { origin: Origin }): Child {
+  const run = "run_id" in origin && origin.run_id;
+  if (run) return <Link to={["runs", run]}>{describeOrigin(origin)}</Link>;
+  return origin.type === "rule-file" ? <code>{origin.file}</code> : describeOrigin(origin);
+}
+
+export function LearningRow({ learning }: { learning: CountedLearning }): Child {
+  const { id, status, row, author, added_at, citations, confirmations, origin, briefed } = learning;
   const awaitsMe = status === "proposed" && may(useVisit(), "approveLearning");
   return (
     <Row
@@ -33,6 +42,12 @@ export function LearningRow({ learning }: { learning: Learning }): Child {
         row && <code>{row.scope}</code>,
         citations.length > 0 && plural(citations.length, "citation"),
         confirmations > 0 && plural(confirmations, "confirmation"),
+        status === "active" && briefed === 0 && "never briefed",
+        origin && (
+          <>
+            from <OriginOf origin={origin} />
+          </>
+        ),
         author.name,
         <Time at={added_at} />,
       ]}

@@ -12,13 +12,13 @@ import { learningActions } from "./actions.ts";
 import { LearningFields, LearningRow } from "./learning-parts.tsx";
 
 type Search = Partial<LearningFilter> & { cursor?: string };
-const SEARCH_FIELDS = ["q", "status", "kind", "path", "author", "cursor"] as const;
+const SEARCH_FIELDS = ["q", "status", "kind", "path", "author", "never_briefed", "cursor"] as const;
 
 export const ledgerPage: Page = {
   actions: learningActions,
 
   async view(visit) {
-    const [{ items, next_cursor }, { total, by_status }] = await Promise.all([
+    const [{ items, next_cursor }, { total, by_status, never_briefed }] = await Promise.all([
       visit.calls.listLearnings({ query: asInput<Search>(visit.query, SEARCH_FIELDS) }),
       visit.calls.learningStats(),
     ]);
@@ -27,6 +27,11 @@ export const ledgerPage: Page = {
         {count(by_status[status])} {status}
       </a>
     ));
+    const unused = never_briefed > 0 && (
+      <a href={withQuery(visit.url.pathname, { status: "active", never_briefed: "true" })}>
+        {count(never_briefed)} never briefed
+      </a>
+    );
     const empty =
       total > 0 ? (
         <Empty>No learning matches.</Empty>
@@ -37,7 +42,7 @@ export const ledgerPage: Page = {
       );
     const body = (
       <>
-        <Heading title="Ledger" meta={tallies}>
+        <Heading title="Ledger" meta={[...tallies, unused]}>
           {may(visit, "addLearning") && (
             <FoldedForm label="Add a learning" action="add" submit="Add" tone="primary">
               <LearningFields />

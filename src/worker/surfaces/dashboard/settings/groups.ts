@@ -1,4 +1,5 @@
 import { valueAt } from "../../../../core/graphs/paths.ts";
+import { EMBEDDING_PROVIDERS } from "../../../../core/learnings/settings.ts";
 import { providerSchema } from "../../../../core/models/settings.ts";
 import type { Fields } from "../fields.ts";
 
@@ -69,10 +70,31 @@ export const GROUPS: Group[] = [
     ],
   },
   {
+    title: "Embedding",
+    about: "With an embedding model, the ledger ranks by meaning as well as by words.",
+    settings: [
+      {
+        path: "embedding.provider",
+        label: "Provider",
+        type: "choice",
+        options: EMBEDDING_PROVIDERS,
+      },
+      { path: "embedding.name", label: "Model", type: "text" },
+      {
+        path: "embedding.base_url",
+        label: "Base URL",
+        type: "text",
+        hint: "Changing it drops the key.",
+      },
+      { path: "embedding.api_key", label: "API key", type: "secret" },
+    ],
+  },
+  {
     title: "Judging",
     about: "What changes are measured from, and what research and reviews must meet.",
     settings: [
       { path: "default_branch", label: "Default branch", type: "text" },
+      { path: "task_idle_days", label: "Days until an idle task is abandoned", type: "number" },
       { path: "review.threshold", label: "Lowest passing review score", type: "number" },
       {
         path: "research.requirement_paths",
