@@ -43,6 +43,7 @@ export default defineConfig({
       project("service", ["api", "cli", "client", "worker", "e2e"]),
       workerd,
       project("conformance", ["conformance"]),
+      project("runners", ["runners"]),
       project("faults", ["faults"]),
       project("browser", ["browser"]),
       project("package", ["package"]),

@@ -1,4 +1,5 @@
 import { bundleCli } from "./bundle-cli.ts";
+import { bundleShims } from "./bundle-shims.ts";
 import { bundleWorker } from "./bundle-worker.ts";
 import { writeNotices } from "./notices.ts";
 
@@ -9,4 +10,5 @@ const bundled = await Promise.all([
   bundleWorker("src/worker/index.ts", "dist/worker.js"),
   bundleCli(),
 ]);
+await bundleShims();
 writeNotices([...bundled.flat(), ...COPIED], "dist/THIRD-PARTY-NOTICES.txt");

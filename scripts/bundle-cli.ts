@@ -17,8 +17,13 @@ const FOR_NODE: BuildOptions = {
   target: "node20",
   format: "cjs",
   mainFields: ["module", "main"],
-  // The library's Node build reads process.env for every token that it lexes.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  alias: {
+    // Its ES module needs `import.meta.url`.
+    fdir: "./node_modules/fdir/dist/index.cjs",
+    // The library's Node build reads process.env for every token that it lexes.
+    yaml: "./node_modules/yaml/browser/index.js",
+    "yaml/util": "./node_modules/yaml/browser/dist/util.js",
+  },
   define: { "import.meta.dirname": "__dirname" },
   supported: { "dynamic-import": false },
   minifyWhitespace: true,

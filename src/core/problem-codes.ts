@@ -91,6 +91,7 @@ export type ProblemCode =
   | "payload-missing"
   | "price-missing"
   | "rate-limited"
+  | "report-invalid"
   | "repo-not-found"
   | "restoring"
   | "root-token"

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,6 +8,7 @@ import { MAX_OUTPUT_TAIL, NOT_FOUND } from "../../core/gates/run.ts";
 import { MIB } from "../../core/limits.ts";
 import { envWithoutRepository } from "../child-env.ts";
 import { HAS_GROUPS, tether } from "../tether.ts";
+import { readEnd } from "./logs.ts";
 
 /** A server that the command left running may hold its output open for ever. */
 const DRAIN_MS = 1000;
@@ -50,7 +51,9 @@ export async function execute(
   const log = openSync(options.log, "w+");
   try {
     const ending = await runInto(log, words, options);
-    return { ...ending, output: tailOf(log), log: options.log };
+    // A character takes at most three bytes for each unit of a string's length.
+    const output = readEnd(options.log, 3 * (MAX_OUTPUT_TAIL + 1)).slice(-MAX_OUTPUT_TAIL);
+    return { ...ending, output, log: options.log };
   } finally {
     closeSync(log);
   }
@@ -142,12 +145,4 @@ function relay(
       if (to.writableLength > mayQueue) from.pause();
     });
   });
-}
-
-function tailOf(log: number): string {
-  const { size } = fstatSync(log);
-  // A character takes at most three bytes for each unit of a string's length.
-  const tail = Buffer.alloc(Math.min(size, 3 * (MAX_OUTPUT_TAIL + 1)));
-  readSync(log, tail, 0, tail.length, size - tail.length);
-  return tail.toString().slice(-MAX_OUTPUT_TAIL);
 }

@@ -1,4 +1,12 @@
-import { createReadStream, mkdirSync, readdirSync } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+} from "node:fs";
 import { join } from "node:path";
 import type { Writable } from "node:stream";
 import type { Git } from "../git/git.ts";
@@ -28,4 +36,17 @@ export async function showLog(log: string, to: Writable): Promise<void> {
     last = chunk.at(-1);
   }
   if (last !== undefined && last !== "\n".charCodeAt(0)) to.write("\n");
+}
+
+/** The last bytes of a log, as text. */
+export function readEnd(log: string, maxBytes: number): string {
+  const file = openSync(log, "r");
+  try {
+    const { size } = fstatSync(file);
+    const end = Buffer.alloc(Math.min(size, maxBytes));
+    readSync(file, end, 0, end.length, size - end.length);
+    return end.toString();
+  } finally {
+    closeSync(file);
+  }
 }

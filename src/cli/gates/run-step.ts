@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import type { Step } from "../../core/gates/schedule.ts";
 import type { Git } from "../git/git.ts";
 import { oneLine, warn } from "../output.ts";
+import type { CapturedTests } from "../tests/capture.ts";
 import { type Execution, execute } from "./execute.ts";
 import { newLogPath, showLog } from "./logs.ts";
 
@@ -21,18 +22,28 @@ export interface StepOptions {
 
 const inTurn = pLimit(1);
 
-/** Runs a gate's command with its `cwd`, `env` and `timeout`. It records nothing. */
-export async function runStep(git: Git, step: Step, options: StepOptions): Promise<Execution> {
+export type StepExecution = Execution & CapturedTests;
+
+/**
+ * Runs a gate's command with its `cwd`, `env` and `timeout`, and gets its tests, whose ids and
+ * files are the same under any `root`. It records nothing.
+ */
+export async function runStep(git: Git, step: Step, options: StepOptions): Promise<StepExecution> {
   const { root = git.root, label = step.id, show, json } = options;
   const heading = `> ${label}: ${oneLine(step.runs)}`;
   if (show !== "whole") warn(heading);
-  const execution = await execute([step.runs], {
-    cwd: join(root, step.cwd ?? ""),
-    env: { ...step.env, ...options.env },
-    timeoutSeconds: step.timeout_seconds,
-    log: newLogPath(git, label),
-    echo: show !== "live" ? "none" : json ? "stderr" : "both",
-  });
+  // Loaded late: the readers of reports would slow the start of every other command.
+  const { withTests } = await import("../tests/capture.ts");
+  const env = { ...step.env, ...options.env };
+  const execution = await withTests({ git, root, step, env: { ...process.env, ...env } }, (added) =>
+    execute([step.runs], {
+      cwd: join(root, step.cwd ?? ""),
+      env: { ...env, ...added },
+      timeoutSeconds: step.timeout_seconds,
+      log: newLogPath(git, label),
+      echo: show !== "live" ? "none" : json ? "stderr" : "both",
+    }),
+  );
   if (show === "whole") {
     await inTurn(() => {
       warn(heading);

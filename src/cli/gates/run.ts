@@ -1,16 +1,18 @@
 import pLimit from "p-limit";
 import { randomHex } from "../../core/digest.ts";
+import { aboutTests } from "../../core/gates/gate-status.ts";
 import { type GateRun, isPass } from "../../core/gates/run.ts";
 import type { Schedule, Step } from "../../core/gates/schedule.ts";
 import type { Snapshot } from "../../core/git/schemas.ts";
 import { Problem } from "../../core/problem.ts";
+import { faultOf } from "../../core/tests/fault.ts";
+import { countsOf, firstFailures, type RunTests } from "../../core/tests/results.ts";
 import { currentTaskOn } from "../current-task.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
 import { warn } from "../output.ts";
 import type { Session } from "../session.ts";
 import { noteBuilt, readBuilt } from "./built.ts";
-import type { Execution } from "./execute.ts";
-import { runStep } from "./run-step.ts";
+import { runStep, type StepExecution } from "./run-step.ts";
 import { commitNamed, jobEventAt, onJobBranch } from "./subject.ts";
 import { isOutage, keepUnsentRun, type RunReport } from "./unsent.ts";
 
@@ -28,6 +30,7 @@ export interface RunResult {
   reason: string;
   run?: GateRun;
   log?: string;
+  tests?: RunTests | null;
 }
 
 /** `passed` lets the gates that require it go ahead, and holds for a pass that is sent later too. */
@@ -115,26 +118,39 @@ class GateRunner {
     const execution = await runStep(git, step, { show, json: this.#options.json });
     const after = await this.#look();
 
-    const { exit, output, duration_ms, log } = execution;
-    const outcome = outcomeOf(step, execution);
-    const body = { gate: id, command, exit, output, duration_ms, before, after };
+    const { exit, output, duration_ms, log, report_error } = execution;
+    const fault = faultOf({ reports: step.reports, allowEmpty: step.allow_empty }, execution);
+    const outcome = outcomeOf(step, execution, fault);
+    const report = execution.tests;
+    const failures = report?.failed ? firstFailures(report.tests) : undefined;
+    const tests = report && { ...countsOf(report), failures };
+    const body = { gate: id, command, exit, output, duration_ms, before, after, report_error };
     try {
       const run = await this.#report({
-        body: { ...body, task_id: this.#task },
+        body: { ...body, tests: report, task_id: this.#task },
         idempotencyKey: randomHex(16),
       });
       if (!run) {
         const reason = `${outcome}; the next command will send that`;
-        return { id, status: "unrecorded", reason, log, passed: exit === 0 };
+        return { id, status: "unrecorded", reason, log, tests, passed: isPass({ exit, fault }) };
       }
       const passed = isPass(run);
       if (passed) noteBuilt(git, id, run.inputs_hash);
       const status = passed ? "pass" : "fail";
-      return { id, status, reason: outcome, run: { ...run, output }, log, passed };
+      const kept = { tests: tests && { ...tests, flaky: run.tests?.flaky } };
+      return {
+        id,
+        status,
+        reason: outcome,
+        run: { ...run, output, ...kept },
+        log,
+        ...kept,
+        passed,
+      };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       const reason = `${outcome}, but nothing was recorded. ${error.message}`;
-      return { id, status: "unrecorded", reason, log, passed: false };
+      return { id, status: "unrecorded", reason, log, tests, passed: false };
     }
   }
 
@@ -169,8 +185,9 @@ class GateRunner {
   }
 }
 
-function outcomeOf(step: Step, { exit, duration_ms, timedOut }: Execution): string {
+function outcomeOf(step: Step, execution: StepExecution, fault: string | undefined): string {
+  const { exit, duration_ms, timedOut, tests } = execution;
   if (timedOut) return `it ran past its timeout of ${step.timeout_seconds} s`;
-  const result = exit === 0 ? "passed" : `failed with exit ${exit}`;
-  return `it ${result} in ${(duration_ms / 1000).toFixed(1)} s`;
+  const result = fault ? "exited with 0" : exit === 0 ? "passed" : `failed with exit ${exit}`;
+  return `it ${result} in ${(duration_ms / 1000).toFixed(1)} s${aboutTests({ fault, tests })}`;
 }
