@@ -114,6 +114,75 @@ describe("init", () => {
   });
 });
 
+describe("init, on a real repository", () => {
+  const CI = ".github/workflows/ci.yml";
+  const workflow = (...commands: string[]) =>
+    JSON.stringify({
+      on: "pull_request",
+      jobs: { checks: { steps: commands.map((run) => ({ run })) } },
+    });
+
+  test("asks origin for the default branch, and trusts origin's head without its files", async () => {
+    const { checkout, init, root } = newcomer();
+    const origin = tempFolder();
+    checkout.git("init", "--bare", "--initial-branch=stable", origin);
+    checkout.git("remote", "set-url", "origin", origin);
+    checkout.git("push", "origin", "main", "main:stable");
+    const pushed = checkout.git("rev-parse", "HEAD");
+    checkout.commit({ "unpushed.js": "" });
+
+    expect((await init("--repo", root.repo, "--json")).json().trusted_tip).toBe(pushed);
+    const repo = await root.client.getRepo();
+    expect(repo).toMatchObject({ default_branch: "stable", trusted_tip: pushed });
+    const { status } = await root.http("POST R/pushes", { commit: pushed, branches: [] });
+    expect(status).toBe(409);
+
+    checkout.git("push", "origin", "main:stable");
+    expect((await init("--json")).json().trusted_tip).toBe(checkout.git("rev-parse", "HEAD"));
+  });
+
+  test("a tip from before the model does not let a task weaken it", async () => {
+    const { checkout, init, cli } = newcomer();
+    await init();
+    checkout.commit({});
+    await cli(["task", "start", "Work"]);
+    checkout.commit({ ".proofhouse/gates.yaml": "version: 1\ngates: []\n" });
+    const verdict = (await cli(["gates", "check", "--json"])).json();
+    expect(verdict).toMatchObject({ verified: false, awaits_approval: true });
+  });
+
+  test("lists what it left out, and --try says which gates work", async () => {
+    const scripts = {
+      test: "node -e 0",
+      lint: "no-such-linter",
+      typecheck: "echo TS2304; exit 2",
+      "check:dump": "node -e 0 > dump.txt",
+    };
+    const steps = [...Object.keys(scripts).map((name) => `npm run ${name}`), "npm publish"];
+    const { init } = newcomer({
+      "package.json": JSON.stringify({ scripts }),
+      [CI]: workflow(...steps),
+    });
+    const { code, stdout } = await init("--try");
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/publishes or deploys:\s+ci\.yml > checks > npm publish/);
+    expect(stdout).toMatch(
+      /works +test.*missing +lint.*fails +typecheck.*TS2304.*writes .*dump\.txt/s,
+    );
+  });
+
+  test("status says when CI has gained a check", async () => {
+    const { checkout, init, cli } = newcomer({ [CI]: workflow("npm test") });
+    await init();
+    const aboutCi = async () =>
+      (await cli(["status", "--json"])).json().checks.filter(({ subject }) => subject === "ci");
+    expect(await aboutCi()).toEqual([]);
+    checkout.write({ [CI]: workflow("npm test", "npx tsc") });
+    const detail = expect.stringContaining("npx tsc");
+    expect(await aboutCi()).toMatchObject([{ status: "warning", detail }]);
+  });
+});
+
 describe("login", () => {
   test("saves a token that the service knows, and init does not lose it", async () => {
     const { cli, root } = newcomer();

@@ -18,6 +18,8 @@ export function tempFolder(): string {
 export const gitEnv = {
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
+  // A remote such as github.com is only ever a name here.
+  GIT_ALLOW_PROTOCOL: "file",
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.com",
   GIT_COMMITTER_NAME: "test",

@@ -72,8 +72,12 @@ export async function scheduleOffline(
   return scheduleAfresh(requireModel(await readOwnModel(git)), named, Object.keys(selected));
 }
 
-async function readOwnModel(git: Git | undefined): Promise<ModelRead> {
-  const read = readModelFile(git?.root ?? ".");
+export function readOwnModel(git: Git | undefined): Promise<ModelRead> {
+  return withPackages(git, readModelFile(git?.root ?? "."));
+}
+
+/** With a gate for each of the working copy's packages, where the model has `each: package`. */
+export async function withPackages(git: Git | undefined, read: ModelRead): Promise<ModelRead> {
   if (!git || !isPerPackage(read)) return read;
   const { tree } = await takeSnapshot(git);
   return askCheckout(git, (objects) => expandModel(objects, tree, read.model));

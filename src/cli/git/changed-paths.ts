@@ -16,8 +16,11 @@ export async function changedPaths(
 ): Promise<string[] | undefined> {
   const base = revision === undefined ? await forkPoint(git, head) : await git.commit(revision);
   if (!base) return undefined;
-  const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", base, tree];
-  return [...(await git.list(args)), ...dirty_submodules];
+  return [...(await pathsBetween(git, base, tree)), ...dirty_submodules];
+}
+
+export function pathsBetween(git: Git, before: string, after: string): Promise<string[]> {
+  return git.list(["diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after]);
 }
 
 async function forkPoint(git: Git, head: string | null): Promise<string | undefined> {

@@ -9,6 +9,7 @@ import { findCredential, saveCredential } from "../credentials.ts";
 import { usageError } from "../exit.ts";
 import type { Git } from "../git/git.ts";
 import { clientFor, type Holder, holderOf } from "../service-client.ts";
+import { findDefaultBranch, nextTip, reportTip } from "./default-branch.ts";
 
 const MAX_HOST_NAME = 60;
 
@@ -17,6 +18,8 @@ export interface Connection {
   /** Whether this run registered the repository, or in a dry run would. */
   registered: boolean;
   agent_token: "created" | "saved" | "unchanged";
+  /** The commit that this run made the trusted tip. */
+  trusted_tip?: string;
 }
 
 /** A name for a checkout with no remote. */
@@ -34,25 +37,27 @@ export async function connect(git: Git, given: Config, dryRun: boolean): Promise
   }
   const config = { ...given, repo };
   const registered = holder.role === "root" && (await register(git, clientFor(config), dryRun));
-  return { repo, registered, agent_token: await keepAgentToken(config, holder, dryRun) };
+  const agent_token = await keepAgentToken(config, holder, dryRun);
+  const trusted_tip = isMaintainer(holder) ? await moveTip(git, config, dryRun) : undefined;
+  return { repo, registered, agent_token, trusted_tip };
 }
 
 async function register(git: Git, client: Client, dryRun: boolean): Promise<boolean> {
   if (await client.getRepo().catch(tolerate(404))) return false;
   if (dryRun) return true;
   await client.registerRepo();
-  const default_branch = await defaultBranch(git);
+  const default_branch = await findDefaultBranch(git);
   if (default_branch) await client.updateSettings({ body: { default_branch } });
   return true;
 }
 
-/** Origin's, or `master` where that is all there is. The service assumes `main`. */
-async function defaultBranch(git: Git): Promise<string | undefined> {
-  const args = ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"];
-  const ref = await git.text(args, { tolerate: [1] });
-  if (ref) return ref.replace("refs/remotes/origin/", "");
-  const isOnlyMaster = !(await git.findCommit("main")) && (await git.findCommit("master"));
-  return isOnlyMaster ? "master" : undefined;
+/** Without a trusted tip, a change is measured from wherever an agent says that it began. */
+async function moveTip(git: Git, config: Config, dryRun: boolean): Promise<string | undefined> {
+  const repo = await clientFor(config).getRepo().catch(tolerate(404));
+  const branch = repo?.default_branch ?? (await findDefaultBranch(git));
+  const commit = branch && (await nextTip(git, branch, repo?.trusted_tip ?? null));
+  if (commit && !dryRun) await reportTip(git, config, commit, branch);
+  return commit;
 }
 
 /** An agent that held a maintainer's token could approve its own changes to the gates. */

@@ -1,19 +1,19 @@
 import { isMaintainer } from "../../core/actor.ts";
 import { MODEL_PATHS } from "../../core/gates/model.ts";
-import { describeModelError, parseModel } from "../../core/gates/read-model.ts";
+import { writtenGates } from "../../core/gates/package-gates.ts";
+import { describeModelError } from "../../core/gates/read-model.ts";
 import { short } from "../../core/git/object.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural } from "../../core/text.ts";
 import { CONFIG_PATH, type Config, readConfig } from "../config.ts";
 import { credentialsPath } from "../credentials.ts";
+import { readOwnModel } from "../gates/offline.ts";
 import type { Git } from "../git/git.ts";
-import { readablePath } from "../git/sparse.ts";
-import { readText } from "../input.ts";
 import { clientFor, type Holder } from "../service-client.ts";
 import { installCommand } from "./advice.ts";
 import { AGENTS, type AgentName, agentsInUse, isOnPath } from "./agents.ts";
 import { editFile } from "./edits.ts";
-import { findModelPath } from "./model-file.ts";
+import { lackingChecks } from "./propose/lacking.ts";
 import { settingsFiles } from "./settings-files.ts";
 
 /** One part of a set-up. A `warning` is something missing; an `error`, something broken. */
@@ -33,7 +33,7 @@ export async function diagnose(git: Git | undefined): Promise<Diagnosis[]> {
   }
   const service = await diagnoseService(config);
   if (!git) return [...service, warning("checkout", "none here", "Run this inside one.")];
-  return [...service, diagnoseModel(git.root), ...diagnoseAgents(git.root, config.url)];
+  return [...service, ...(await diagnoseModel(git)), ...diagnoseAgents(git.root, config.url)];
 }
 
 async function diagnoseService(config: Config): Promise<Diagnosis[]> {
@@ -83,22 +83,29 @@ async function diagnoseRepo(config: Config, holder: Holder): Promise<Diagnosis> 
   return ok("repository", `${repo.repo} (${repo.default_branch}; ${tip})`);
 }
 
-function diagnoseModel(root: string): Diagnosis {
-  const path = findModelPath(root);
-  if (!path) {
-    return warning("gates", "no model", `Run \`proofhouse init\`, or write ${MODEL_PATHS[0]}.`);
-  }
+async function diagnoseModel(git: Git): Promise<Diagnosis[]> {
+  const read = await readOwnModel(git).catch(problemOnly);
   const remedy = "Mend it. `proofhouse gates validate` lists every error.";
-  try {
-    const parsed = parseModel(readText(readablePath(root, path)), { id: "", path });
-    if (parsed.status === "ok") {
-      return ok("gates", `${plural(parsed.model.gates.length, "gate")} in ${path}`);
-    }
-    const [first] = parsed.errors.map((fault) => describeModelError(path, fault));
-    return error("gates", first ?? path, remedy);
-  } catch (cause) {
-    return error("gates", problemOnly(cause).message, remedy);
+  if (read instanceof Problem) return [error("gates", read.message, remedy)];
+  if (read.status === "broken") {
+    const [first] = read.errors.map((fault) => describeModelError(read.path, fault));
+    return [error("gates", first ?? read.path, remedy)];
   }
+  if (read.status !== "ok") {
+    return [warning("gates", "no model", `Run \`proofhouse init\`, or write ${MODEL_PATHS[0]}.`)];
+  }
+  const { model } = read;
+  const lacking = await lackingChecks(git, writtenGates(model));
+  return [
+    ok("gates", `${plural(model.gates.length, "gate")} in ${model.path}`),
+    ...lacking.map(({ runs, cwd, origin }) =>
+      warning(
+        "ci",
+        `the model has no gate for \`${runs}\`${cwd && ` in ${cwd}`}, which job ${origin?.job.id} of ${origin?.job.file} runs`,
+        `Add one to ${model.path}, with \`on-demand: true\` if it should not be required.`,
+      ),
+    ),
+  ];
 }
 
 function diagnoseAgents(root: string, url: string): Diagnosis[] {

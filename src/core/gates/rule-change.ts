@@ -22,6 +22,8 @@ export interface References {
   base?: string;
   /** The trusted tip's tree; `null` if the repository has no trusted tip. */
   tip: string | null | undefined;
+  /** The tree that the task started from. */
+  start?: string;
 }
 
 export function compareRules(
@@ -33,6 +35,18 @@ export function compareRules(
   const [own, base, tip] = [tree, references.base, references.tip].map((id) =>
     id ? readDefinitions(objects, id) : undefined,
   );
+  // A trusted tip from before the model has no rules to hold a task to, but the task's start has.
+  const { start } = references;
+  if (
+    start &&
+    base &&
+    tip &&
+    !base.modelPath &&
+    !tip.modelPath &&
+    readDefinitions(objects, start)?.modelPath
+  ) {
+    return { ...compareRules(objects, tree, model, { base: start, tip: null }), tip };
+  }
   const rules = { own, base, tip, changes: [] };
   if (own && (own.id === base?.id || own.id === tip?.id)) return { ...rules, standing: "accepted" };
   if (!own || !base || !references.base) return { ...rules, standing: "unknown" };

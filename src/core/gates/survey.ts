@@ -98,6 +98,7 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
 
   const written: ModelRead = tree ? readModel(objects, tree) : { status: "unavailable" };
   const accepted = landed ? tree : baseTree;
+  const start = !landed && request.task?.head ? objects.commit(request.task.head)?.tree : undefined;
   const whole = tree ? withDroppedGates(objects, written, { tree, base: accepted }) : undefined;
   const read = whole ?? written;
   const model = modelOrNone(read);
@@ -124,7 +125,7 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
     model: read,
     rules:
       tree && whole
-        ? compareRules(objects, tree, read, { base: accepted, tip: tipTree })
+        ? compareRules(objects, tree, read, { base: accepted, tip: tipTree, start })
         : { standing: "unknown", changes: [] },
     base: change.base,
     unknownChange: change.why,

@@ -188,6 +188,16 @@ test.each([
   expect(matchesJob({ id: "gate", job: "test" }, job(name))).toBe(expected);
 });
 
+test.each([
+  ["Node 22 on linux", true],
+  ["ci / Node 22 on linux", true],
+  ["Node 22", false],
+  ["Lint Node 22 on linux", false],
+])("a job whose name has expressions, and the name %j: %s", (name, expected) => {
+  const selector = { job: `Node \${{ matrix.node }} on \${{ matrix.os }}` };
+  expect(matchesJob(selector, job(name))).toBe(expected);
+});
+
 describe("any reports", () => {
   const conclusion = fc.constantFrom(
     "success",
