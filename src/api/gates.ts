@@ -25,6 +25,7 @@ const subjectQuery = z
       .union([z.array(path), path.transform((one) => [one])])
       .default([])
       .describe("With `tree`: once for each submodule that has uncommitted edits"),
+    checkout: snapshotSchema.shape.checkout,
     trust: z
       .enum(["ci", "merge"])
       .optional()
@@ -72,7 +73,12 @@ export const gateOperations = {
         .default({})
         .describe("By gate, the `inputs_hash` of its last run in this checkout, if that passed"),
       job: z
-        .strictObject({ base: objectIdSchema.optional(), head: objectIdSchema.optional() })
+        .strictObject({
+          base: objectIdSchema.optional(),
+          head: objectIdSchema.optional(),
+          run: id.optional().describe("The id of its workflow run or pipeline"),
+          name: z.string().max(255).optional(),
+        })
         .default({})
         .describe("From a ci credential: the CI event's base, and the pull request's head"),
     }),
@@ -91,6 +97,11 @@ export const gateOperations = {
       task_id: id.optional(),
       duration_ms: z.int().min(0).optional(),
       ran_at: z.iso.datetime().optional().describe("When it ended, if it is reported late"),
+      url: z
+        .url({ protocol: /^https?$/ })
+        .max(2000)
+        .optional()
+        .describe("From a ci credential: the job's page"),
       tests: testReportSchema.nullish(),
       report_error: why.optional().describe("Why its tests' results are missing or unreadable"),
     }),

@@ -26,6 +26,17 @@ export function readJob(env: Env): CiJob | undefined {
   return undefined;
 }
 
+/** How the forge knows this job. Outside CI it is empty. */
+export function identifyJob(env: Env): { run?: string; name?: string; url?: string } {
+  if (env.GITLAB_CI === "true") {
+    return { run: env.CI_PIPELINE_ID, name: env.CI_JOB_NAME, url: env.CI_JOB_URL };
+  }
+  if (env.GITHUB_ACTIONS !== "true") return {};
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repo, GITHUB_RUN_ID: run } = env;
+  const url = server && repo && run ? `${server}/${repo}/actions/runs/${run}` : undefined;
+  return { run, name: env.GITHUB_JOB, url };
+}
+
 function githubJob(env: Env, commit: string): CiJob {
   const path = env.GITHUB_EVENT_PATH;
   const event: GithubEvent = path ? JSON.parse(readFileSync(path, "utf8")) : {};

@@ -19,6 +19,7 @@ interface Subject {
   head?: string;
   branch?: string;
   dirty_submodules?: string[];
+  checkout?: string;
 }
 
 /** The verdict on the working copy as it now stands, for the current task if there is one. */

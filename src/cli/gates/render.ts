@@ -66,7 +66,10 @@ function details({ status, evidence, remediation }: JudgedGate): string[] {
   if (status === "pass") return [];
   const output = withoutTerminalCodes(evidence?.output ?? "").trimEnd();
   const tail = output ? output.split(/\r\n?|\n/).slice(-OUTPUT_LINES) : [];
-  const link = status === "fail" && evidence?.url ? [`      See: ${oneLine(evidence.url)}`] : [];
+  const link =
+    status === "fail" && evidence?.url && !remediation.includes(evidence.url)
+      ? [`      See: ${oneLine(evidence.url)}`]
+      : [];
   return [...tail.map((line) => `      | ${line}`), ...link, `      Next: ${oneLine(remediation)}`];
 }
 

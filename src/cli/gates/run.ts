@@ -7,6 +7,7 @@ import type { Snapshot } from "../../core/git/schemas.ts";
 import { Problem } from "../../core/problem.ts";
 import { faultOf } from "../../core/tests/fault.ts";
 import { countsOf, firstFailures, type RunTests } from "../../core/tests/results.ts";
+import { identifyJob } from "../ci-job.ts";
 import { currentTaskOn } from "../current-task.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
 import { warn } from "../output.ts";
@@ -73,6 +74,7 @@ class GateRunner {
     const snapshot = this.#first;
     const { base, onDemand } = this.#options;
     const job = jobEventAt(snapshot.head);
+    const { run, name } = identifyJob(process.env);
     const asked = await this.#unlessOffline(async () => {
       await session.sendSnapshot(snapshot);
       return session.client.scheduleGates({
@@ -80,7 +82,7 @@ class GateRunner {
           snapshot,
           task_id: this.#task,
           gates: named,
-          job: { base: job.base, head: job.head },
+          job: { base: job.base, head: job.head, run, name },
           base: base === undefined ? undefined : await commitNamed(session, base),
           on_demand: onDemand,
           built: readBuilt(session.git),
@@ -127,7 +129,7 @@ class GateRunner {
     const body = { gate: id, command, exit, output, duration_ms, before, after, report_error };
     try {
       const run = await this.#report({
-        body: { ...body, tests: report, task_id: this.#task },
+        body: { ...body, tests: report, url: identifyJob(process.env).url, task_id: this.#task },
         idempotencyKey: randomHex(16),
       });
       if (!run) {

@@ -61,7 +61,7 @@ export async function takeSnapshot(git: Git, onFiles?: OnFiles): Promise<Snapsho
     git.findCommit("HEAD"),
     git.branch(),
   ]);
-  return { tree, head: head ?? null, branch, dirty_submodules: [] };
+  return { tree, head: head ?? null, branch, dirty_submodules: [], checkout: git.id };
 }
 
 async function writeTree(git: Git, index: string | undefined, onFiles?: OnFiles): Promise<string> {

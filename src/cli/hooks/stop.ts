@@ -1,4 +1,5 @@
 import { listed } from "../../core/gates/wording.ts";
+import { plural } from "../../core/text.ts";
 import { judgeWorkingCopy } from "../gates/judge.ts";
 import { oneLine } from "../output.ts";
 import type { HookEvent } from "./event.ts";
@@ -8,7 +9,7 @@ import { madeNoEdit } from "./own-edits.ts";
 import type { Reply } from "./reply.ts";
 import { isRepeat } from "./state.ts";
 import { clearStops, countStop, MAX_BLOCKS } from "./stops.ts";
-import { reasonFor, unsettledIn } from "./unsettled.ts";
+import { isLeftToCi, reasonFor, unsettledIn } from "./unsettled.ts";
 
 /** Sends the agent back to what it can still settle, at most `MAX_BLOCKS` times a turn. */
 export async function stop(event: HookEvent): Promise<Reply> {
@@ -27,10 +28,11 @@ export async function stop(event: HookEvent): Promise<Reply> {
     if (doubts.length === 0) return {};
     return { toPerson: oneLine(`Proofhouse: this work is unverified. ${doubts.join(" ")}`) };
   }
-  if (countStop(session.git, event) <= MAX_BLOCKS) return { toAgent: reasonFor(unsettled) };
+  const blocks = isLeftToCi(unsettled) ? 1 : MAX_BLOCKS;
+  if (countStop(session.git, event) <= blocks) return { toAgent: reasonFor(unsettled) };
 
   const left = faults[0] ?? `${listed(gates.map(({ id, status }) => `${id} [${status}]`))}.`;
-  const why = oneLine(`The agent stopped after ${MAX_BLOCKS} blocks, leaving: ${left}`);
+  const why = oneLine(`The agent stopped after ${plural(blocks, "block")}, leaving: ${left}`);
   const { task } = completion;
   if (task) await session.client.leaveTaskUnverified({ params: { id: task.id }, body: { why } });
   return {

@@ -46,7 +46,7 @@ export function unsettledIn(completion: Completion): Unsettled {
 /** A blocked gate is left to the one that blocks it, which may itself await CI. */
 function agentCanSettle(gate: JudgedGate): boolean {
   const isOpen = ["fail", "stale", "queued"].includes(gate.status);
-  return isOpen && !gate.awaits_ci && !awaitsPerson(gate);
+  return isOpen && (gate.status === "fail" || !gate.awaits_ci) && !awaitsPerson(gate);
 }
 
 /** Research that has ended in questions has told the agent to stop and ask them. */
@@ -54,8 +54,14 @@ function awaitsPerson({ remediation }: JudgedGate): boolean {
   return remediation === ANSWER_COMMAND;
 }
 
+/** Whether all that is left fails in CI and passes here. The agent need hear that only once. */
+export function isLeftToCi({ gates, faults }: Unsettled): boolean {
+  return faults.length === 0 && gates.every(({ awaits_ci }) => awaits_ci);
+}
+
 /** The reason for a block: what refuses or never ran, and what to run. */
-export function reasonFor({ gates, faults }: Unsettled): string {
+export function reasonFor(unsettled: Unsettled): string {
+  const { gates, faults } = unsettled;
   const named = gates.slice(0, MAX_GATES_NAMED);
   const failures = named.filter(({ status, evidence }) => status === "fail" && evidence?.output);
   const more = gates.length - named.length;
@@ -64,14 +70,16 @@ export function reasonFor({ gates, faults }: Unsettled): string {
     ...faults.map((fault) => `- ${oneLine(fault)}`),
     ...named.map(lineFor),
     ...(more > 0 ? [`- And ${more} more gates, which \`proofhouse gates check\` lists.`] : []),
-    "Mend the cause, not the gate, then run `proofhouse gates run`: only what it runs is recorded.",
+    isLeftToCi(unsettled)
+      ? "Running it here again changes nothing. Mend the cause, or have the job run again."
+      : "Mend the cause, not the gate, then run `proofhouse gates run`: only what it runs is recorded.",
     "If you cannot, say plainly what is still wrong.",
     ...failures.flatMap((gate) => outputOf(gate, OUTPUT_CHARACTERS / failures.length)),
   ].join("\n");
 }
 
 function lineFor({ id, status, reason, remediation, evidence }: JudgedGate): string {
-  const page = evidence?.url ? ` (${evidence.url})` : "";
+  const page = evidence?.url && !remediation.includes(evidence.url) ? ` (${evidence.url})` : "";
   return oneLine(`- ${id} [${status}]: ${reason}${page}. To settle it: ${remediation}`);
 }
 

@@ -15,6 +15,9 @@ export function awaiting(
   const mayLackLegs = gate.legs === undefined && jobs.some(({ name }) => name !== gate.job);
   const when = (holds: boolean, awaited: string) => () => (holds ? awaited : undefined);
 
+  if (run.otherCi) {
+    return () => `awaiting the trees of \`${run.otherCi?.branch}\`, to compare its CI definitions`;
+  }
   if (run.source === "check") {
     return when(mayLackLegs, "give the gate `legs`, as a check does not name its others");
   }

@@ -21,6 +21,8 @@ export const loggedDeliverySchema = z.object({
   event: z.string(),
   guid: z.string().describe("The provider's id for the delivery; empty if it sent none"),
   commit: z.string().nullable(),
+  attempt: z.int().optional().describe("Of the job or run that it tells of, from 1"),
+  conclusion: z.string().optional().describe("How that attempt ended, in the provider's word"),
   outcome: z.enum(["counted", "waiting", "ignored", "repeated", "refused"]),
   detail: z.string(),
 });

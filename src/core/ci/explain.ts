@@ -1,9 +1,10 @@
+import { whyBarred } from "./admission.ts";
 import type { LoggedDelivery } from "./delivery.ts";
-import type { Fact, JobReport, PullRequest, Push, RunReport } from "./facts.ts";
-import { judgeRun, UNTRUSTED } from "./fold.ts";
+import type { JobReport, PullRequest, Push, RunReport } from "./facts.ts";
+import { judgeRun } from "./fold.ts";
 import type { Say } from "./legs.ts";
 import { type JobSelector, matchesJob } from "./matching.ts";
-import type { CiRun } from "./runs.ts";
+import { attemptNumber, type CiRun } from "./runs.ts";
 
 const MAX_NOTES = 10;
 
@@ -20,7 +21,8 @@ const NO_GATES: Record<Exclude<CommitGates, JobSelector[]>, Explanation> = {
   },
   unavailable: {
     outcome: "waiting",
-    detail: "kept until the commit's trees are in, by anyone's upload or from the forge",
+    detail:
+      "kept until the commit's trees are in, and those of any branch that it is to be merged into, by anyone's upload or from the forge",
   },
 };
 
@@ -32,25 +34,52 @@ const OUTCOMES: Record<Say["status"], Explanation["outcome"]> = {
 };
 
 /** What has become of a report of a job or a run, given all that is now known of that run. */
-export function explainReport(report: Fact, gates: CommitGates, run: CiRun): Explanation {
+export function explainReport(
+  report: JobReport | RunReport,
+  gates: CommitGates,
+  run: CiRun,
+): Explanation {
   if (typeof gates === "string") return NO_GATES[gates];
-  const untrusted = run.reports.find(({ untrusted }) => untrusted)?.untrusted;
-  if (untrusted) return { outcome: "ignored", detail: `run ${run.id} ${UNTRUSTED[untrusted]}` };
+  const barred = whyBarred(run);
+  if (barred) return { outcome: "ignored", detail: barred };
 
   const named = report.kind === "job" ? gates.filter((gate) => matchesJob(gate, report)) : gates;
   const notes = named.flatMap((gate) => {
-    const say = judgeRun(gate, run);
+    const say = judgeRun(gate, asOf(report, run));
     return say ? [{ outcome: OUTCOMES[say.status], detail: describe(gate, say) }] : [];
   });
   if (notes.length === 0) {
-    return { outcome: "ignored", detail: unmatched(report as JobReport | RunReport, named) };
+    return { outcome: "ignored", detail: unmatched(report, named) };
   }
 
   const has = (outcome: string): boolean => notes.some((note) => note.outcome === outcome);
   const details = notes.slice(0, MAX_NOTES).map(({ detail }) => detail);
   if (notes.length > MAX_NOTES) details.push(`And ${notes.length - MAX_NOTES} more`);
   const outcome = (["counted", "waiting"] as const).find(has) ?? "ignored";
-  return { outcome, detail: details.join(". ") };
+  const attempt = attemptOf(report, run);
+  const isRerun = run.jobs.some((job) => attemptNumber(job, run) > 1);
+  return { outcome, detail: (isRerun ? `attempt ${attempt}: ` : "") + details.join(". ") };
+}
+
+/** A report's own place in its run, which later deliveries do not change. */
+export function ownAccount(
+  report: JobReport | RunReport,
+  run: CiRun,
+): Pick<LoggedDelivery, "attempt" | "conclusion"> {
+  return { attempt: attemptOf(report, run), conclusion: report.conclusion };
+}
+
+function attemptOf(report: JobReport | RunReport, run: CiRun): number {
+  return report.kind === "job" ? attemptNumber(report, run) : report.attempt;
+}
+
+/** The run without the attempts that followed this report's, or those that its job replaced. */
+function asOf(report: JobReport | RunReport, run: CiRun): CiRun {
+  const isShown = (job: JobReport): boolean =>
+    report.kind === "job" && job.name === report.name
+      ? job.attempt === report.attempt
+      : run.source !== "actions" || job.attempt <= report.attempt;
+  return { ...run, jobs: run.jobs.filter(isShown) };
 }
 
 function describe({ id }: JobSelector, { status, reason }: Say): string {

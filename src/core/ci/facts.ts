@@ -47,6 +47,15 @@ export interface RunReport extends About {
   conclusion?: string;
   /** Why nothing in this run may count. */
   untrusted?: "fork" | "pull_request_target";
+  /** The event that started it, on GitHub. */
+  trigger?: string;
+  targets?: Target[];
+}
+
+/** The branch that a pull request is to be merged into, and where that branch stood. */
+export interface Target {
+  branch: string;
+  commit: string;
 }
 
 /** What a push has as `before` when it makes a branch, and as `after` when it deletes one. */
@@ -64,6 +73,7 @@ export interface PullRequest extends About {
   number: number;
   /** The branch that it was merged into, once it is. */
   mergedInto?: string;
+  targets?: Target[];
 }
 
 /** Facts, each with when it reached the service. */

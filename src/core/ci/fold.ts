@@ -1,14 +1,10 @@
 import { groupBy } from "../lists.ts";
+import { ifItRan, whyNotFor } from "./admission.ts";
 import { awaiting } from "./awaiting.ts";
-import type { JobReport, RunReport } from "./facts.ts";
+import type { JobReport } from "./facts.ts";
 import { isVerdict, judgeJob, type Say, standingLegs, worstFirst } from "./legs.ts";
 import { type JobSelector, matchesJob, matchesWorkflow } from "./matching.ts";
 import type { CiRun } from "./runs.ts";
-
-export const UNTRUSTED: Record<NonNullable<RunReport["untrusted"]>, string> = {
-  fork: "is from a fork, so it never counts",
-  pull_request_target: "is a `pull_request_target` run, so it never counts",
-};
 
 interface RunSay extends Say {
   path?: string;
@@ -49,12 +45,12 @@ export function judgeRun(gate: JobSelector, run: CiRun): Say | undefined {
   const [job] = jobs;
   if (!job) return undefined;
 
-  const untrusted = run.reports.find((report) => report.untrusted)?.untrusted;
-  if (untrusted) return { status: "silent", reason: `run ${run.id} ${UNTRUSTED[untrusted]}`, job };
+  const barred = whyNotFor(gate, run);
+  if (barred) return { status: "silent", reason: barred, job };
 
   const awaitedBy = awaiting(gate, run, jobs);
   const says = jobs.map((job): Say => {
-    const say = judgeJob(gate, job);
+    const say = ifItRan(gate, run, judgeJob(gate, job));
     const awaited = say.status === "pass" && awaitedBy(job);
     if (!awaited) return say;
     return { status: "awaiting", reason: `job \`${job.name}\` passed; ${awaited}`, job };
@@ -67,12 +63,16 @@ export function judgeRun(gate: JobSelector, run: CiRun): Say | undefined {
   return { status: "awaiting", reason, job: worst.job };
 }
 
-/** Whether one of a gate's jobs ended one way in one run or attempt, and the other in another. */
-export function disagree(gate: JobSelector, runs: readonly CiRun[]): boolean {
-  const verdicts = runs
-    .filter(({ reports }) => !reports.some(({ untrusted }) => untrusted))
-    .flatMap((run) => jobsOf(gate, run).map((job) => judgeJob(gate, job)))
+/** Every verdict that a gate's jobs have given, with those that a rerun has replaced. */
+export function allVerdicts(gate: JobSelector, runs: readonly CiRun[]): Say[] {
+  return runs
+    .filter((run) => !whyNotFor(gate, run))
+    .flatMap((run) => jobsOf(gate, run).map((job) => ifItRan(gate, run, judgeJob(gate, job))))
     .filter(isVerdict);
+}
+
+/** Whether one job ended one way in one run or attempt, and the other in another. */
+export function disagree(verdicts: readonly Say[]): boolean {
   const byJob = groupBy(verdicts, ({ job }) =>
     JSON.stringify([job.source, job.workflow, job.name]),
   );

@@ -7,6 +7,13 @@ import { link, text, time } from "./payload.ts";
 const attempt = z.int().default(1);
 const sender = z.object({ login: z.string() });
 
+const target = z.object({
+  ref: z.string(),
+  sha: objectIdSchema.optional(),
+  repo: z.object({ id: z.int().optional() }).nullish(),
+});
+export type PullTarget = z.output<typeof target>;
+
 export const aboutRepository = z.object({ repository: z.object({ full_name: z.string() }) });
 
 export const workflowJobEvent = z.object({
@@ -37,6 +44,7 @@ export const workflowRunEvent = z.object({
     head_sha: objectIdSchema,
     head_repository: z.object({ id: z.int() }).nullish(),
     event: z.string(),
+    pull_requests: z.array(z.object({ base: target }).nullable()).nullish(),
     name: text,
     path: z.string().optional(),
     conclusion: text,
@@ -83,6 +91,6 @@ export const pullRequestEvent = z.object({
     merged: z.boolean().nullish(),
     updated_at: time.nullish(),
     head: z.object({ sha: objectIdSchema }),
-    base: z.object({ ref: z.string() }),
+    base: target,
   }),
 });

@@ -1,7 +1,14 @@
 import { isSameName } from "../text.ts";
 import { validate } from "../validation.ts";
 import { STATUS_CONTEXT } from "./commit-status.ts";
-import { type Fact, type JobReport, NO_COMMIT, type Reading, type RunReport } from "./facts.ts";
+import {
+  type Fact,
+  type JobReport,
+  NO_COMMIT,
+  type Reading,
+  type RunReport,
+  type Target,
+} from "./facts.ts";
 import * as payloads from "./github-payloads.ts";
 import { assertRepository } from "./payload.ts";
 
@@ -68,8 +75,11 @@ function readRun(payload: unknown): Reading {
   const event = validate(payloads.workflowRunEvent, payload, SUBJECT);
   const run = event.workflow_run;
   let untrusted: RunReport["untrusted"];
+  const own = event.repository.id;
+  // A fork's own pull requests from this branch are listed too.
+  const bases = (run.pull_requests ?? []).flatMap((request) => request?.base ?? []);
   // A deleted fork leaves no head repository at all.
-  if (run.head_repository?.id !== event.repository.id) untrusted = "fork";
+  if (run.head_repository?.id !== own) untrusted = "fork";
   else if (run.event === "pull_request_target") untrusted = "pull_request_target";
   return only({
     kind: "run",
@@ -83,7 +93,13 @@ function readRun(payload: unknown): Reading {
     // A run that waits for approval is `requested` and already has a status of `completed`.
     conclusion: event.action === "completed" ? run.conclusion : undefined,
     untrusted,
+    trigger: run.event,
+    targets: targetsOf(bases.filter(({ repo }) => (repo?.id ?? own) === own)),
   });
+}
+
+function targetsOf(bases: readonly payloads.PullTarget[]): Target[] {
+  return bases.flatMap(({ ref, sha }) => (sha ? { branch: ref, commit: sha } : []));
 }
 
 function readCheck(payload: unknown, hook: GithubHook): Reading {
@@ -145,6 +161,7 @@ function readPullRequest(payload: unknown): Reading {
     at: request.updated_at ?? 0,
     number: request.number,
     mergedInto: request.merged ? request.base.ref : undefined,
+    targets: targetsOf([request.base]),
   });
 }
 

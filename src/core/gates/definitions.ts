@@ -33,3 +33,10 @@ export function readDefinitions(objects: ObjectSource, tree: string): Definition
   });
   return { id: sha256Hex(JSON.stringify(files)), modelPath };
 }
+
+/** Equal for two commits exactly when their CI definitions are. Nothing if a tree is missing. */
+export function ciDefinitionsAt(objects: ObjectSource, commit: string): string | undefined {
+  const tree = objects.commit(commit)?.tree;
+  const entries = CI_PATHS.map((path) => (tree ? findEntry(objects, tree, path) : undefined));
+  return entries.includes(undefined) ? undefined : entries.map((entry) => entry?.id).join();
+}

@@ -15,6 +15,10 @@ export interface GateEvidence {
   staleFiles?: string[];
   /** Why CI's reports at this hash are no verdict yet. */
   awaited?: string;
+  /** A later failure in someone else's checkout, which does not undo the asker's own pass. */
+  elsewhere?: GateRun;
+  /** Whether the local failure in `runs` is someone else's. */
+  isOthersFailure?: boolean;
 }
 
 export type GateResult = Pick<
@@ -29,7 +33,7 @@ const PUSH = "git push";
 export function resultByRuns(
   gate: Gate,
   hash: string | undefined,
-  { runs, earlier, staleFiles, awaited }: GateEvidence,
+  { runs, earlier, staleFiles, awaited, isOthersFailure }: GateEvidence,
   now: Date,
 ): GateResult {
   const remediation = gate.runs ? `proofhouse gates run ${gate.id}` : PUSH;
@@ -42,10 +46,17 @@ export function resultByRuns(
   const isCiOnly = gate.trust === "ci" || !gate.runs;
   if (best && (best.trust === "ci" || !isCiOnly || !isPass(best))) {
     const passed = isPass(best);
+    // No local run outranks CI's. One is worth making only to see the failure here.
+    const passesHere = isPassingLocally(runs);
+    const needsCi = !passed && best.trust === "ci" && (passesHere || !gate.runs);
+    let aside = needsCi && passesHere ? ", although it passes locally" : "";
+    if (!passed && best.trust === "local" && isOthersFailure)
+      aside = `, for ${best.session} in another checkout`;
     return {
       status: passed ? "pass" : "fail",
-      reason: describe(best, hash),
-      remediation: passed ? NOTHING_TO_DO : remediation,
+      reason: describe(best, hash) + aside,
+      remediation: passed ? NOTHING_TO_DO : needsCi ? rerunRemedy(best) : remediation,
+      awaits_ci: (needsCi && passesHere) || undefined,
       trust: best.trust,
       evidence: passed ? withoutOutput(best) : best,
     };
@@ -95,6 +106,15 @@ export function resultByCheck(gate: Gate, outcome: CheckOutcome): GateResult {
   }
   const isVerdict = status === "pass" || status === "fail";
   return { status, reason, remediation, trust: isVerdict ? trust : undefined };
+}
+
+function isPassingLocally(runs: readonly GateRun[]): boolean {
+  const [latest] = runs.filter(({ trust }) => trust === "local").sort(byRank);
+  return latest !== undefined && isPass(latest);
+}
+
+function rerunRemedy({ url }: GateRun): string {
+  return `rerun its CI job${url ? ` at ${url}` : ""}, or change the gate's inputs to mend it`;
 }
 
 export function isFlaky(runs: readonly GateRun[]): boolean {

@@ -61,6 +61,11 @@ function blockDependants(gates: readonly JudgedGate[]): JudgedGate[] {
     silent.filter(({ requires }) => requires?.includes(id)).map((gate) => gate.id);
   const refusing = gates.filter(({ status }) => refuses(status)).map(({ id }) => id);
   const stuck = reachable(refusing, waitingOn);
+  const awaitingCi = new Map(
+    gates.flatMap((gate) =>
+      gate.awaits_ci && refuses(gate.status) ? [[gate.id, gate.remediation]] : [],
+    ),
+  );
 
   return gates.map((gate) => {
     if (!isUnverified(gate.status) || !stuck.has(gate.id)) return gate;
@@ -69,7 +74,7 @@ function blockDependants(gates: readonly JudgedGate[]): JudgedGate[] {
       ...gate,
       status: "blocked",
       reason: `it requires ${causes.join(", ")}, which must pass first`,
-      remediation: "proofhouse gates run",
+      remediation: causes.map((id) => awaitingCi.get(id)).find(Boolean) ?? "proofhouse gates run",
       awaits_ci: undefined,
     };
   });

@@ -31,6 +31,7 @@ export const gateRunSchema = z.object({
   inputs_hash: z.string(),
   trust: z.enum(TRUSTS),
   session: z.string().describe("The name of the token or webhook that reported it."),
+  checkout: z.string().optional().describe("Which working copy it ran in, if that was given."),
   task_id: z.string().optional(),
   replaced: z
     .literal(true)
@@ -41,7 +42,8 @@ export const gateRunSchema = z.object({
     .optional()
     .describe("Its job ended the other way in another run or attempt on the same commit."),
   duration_ms: z.int().optional(),
-  url: z.string().optional().describe("The job's page, for a run from a webhook."),
+  url: z.string().optional().describe("The job's page, for a run in CI."),
+  attempt: z.string().optional().describe("Which of CI's runs and attempts a webhook reported."),
   output: z.string().optional().describe("The end of what it printed."),
 });
 
@@ -51,18 +53,28 @@ export function isPass({ exit, fault }: Pick<GateRun, "exit" | "fault">): boolea
   return exit === 0 && !fault;
 }
 
-/** What all of a commit's webhook deliveries come to, for one gate. */
-export type CiOutcome = {
+/** When and where one attempt of a CI run ended. */
+export interface CiAttempt {
+  /** Its name, the same for all of its legs. Format 1 had none. */
+  attempt?: string;
+  /** The provider's clock, in RFC 3339. */
+  at: string;
+  /** When its delivery first arrived, by our clock. Defaults to `at`. */
+  received_at?: string;
+  url?: string;
+}
+
+export const MAX_OTHER_FAILURES = 9;
+
+/** What all of a commit's webhook deliveries come to, for one gate, and the attempt that decides it. */
+export type CiOutcome = CiAttempt & {
   gate: string;
   inputs_hash: string;
   command?: string;
   branch: string;
-  /** The provider's clock, in RFC 3339. */
-  at: string;
-  /** When the deciding delivery first arrived, by our clock. Defaults to `at`. */
-  received_at?: string;
-  url?: string;
   flaky?: true;
+  /** The latest failures that do not decide it. They belong in the history all the same. */
+  otherFailures?: CiAttempt[];
 } & ({ status: "pass" | "fail" } | { status: "awaiting"; reason: string });
 
 /** A command that the caller ran, and the working copy on either side of it. */

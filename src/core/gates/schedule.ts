@@ -92,6 +92,12 @@ function scheduleFrom(model: Model, asked: readonly string[], progress: Progress
   return result;
 }
 
+/** The gates that a CI job's green could be taken to speak for, and that a schedule does not run. */
+export function leftOutBy({ run }: Schedule, { gates }: Model): string[] {
+  const running = byId(run);
+  return gates.flatMap(({ id, runs, job }) => (runs && job && !running.has(id) ? id : []));
+}
+
 /** How to run one gate's command. */
 export function stepOf(model: Model, id: string): Step {
   const {
@@ -120,10 +126,11 @@ function prerequisitesOf(model: Model, ids: readonly string[]): Set<string> {
   return reachable(ids.flatMap(requires), requires);
 }
 
-function isDone({ status, evidence, inputs_hash }: JudgedGate, inCi: boolean): boolean {
+function isDone({ status, evidence, inputs_hash, awaits_ci }: JudgedGate, inCi: boolean): boolean {
   // A pull request's head is credited with what its merge passed, but a job tests what it has.
   if (inCi) return status === "pass" && evidence?.inputs_hash === inputs_hash;
   // A second local pass would bring a gate that awaits CI no further.
+  if (status === "fail") return awaits_ci === true;
   return status === "pass" || (status === "queued" && evidence !== undefined && isPass(evidence));
 }
 

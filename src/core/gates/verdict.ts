@@ -174,6 +174,10 @@ function* gateFindings(
     if (status === "fail" && !required) {
       yield `The on-demand gate ${id} failed; it refuses nothing.`;
     }
+    const elsewhere = evidence.get(id)?.elsewhere;
+    if (elsewhere && status !== "exempt") {
+      yield `Gate ${id} passed here, and then failed on the same inputs for ${elsewhere.session} in another checkout (run ${elsewhere.id}).`;
+    }
     if (status !== "exempt" && isFlaky(evidence.get(id)?.runs ?? [])) {
       yield `Gate ${id} is flaky: it has both passed and failed on the same inputs.`;
     }

@@ -20,5 +20,11 @@ export const snapshotSchema = z.strictObject({
     .max(1000)
     .default([])
     .describe("Submodules whose files differ from the commit that the tree names"),
+  checkout: z
+    .string()
+    .min(1)
+    .max(64)
+    .optional()
+    .describe("Tells this working copy from others, on any machine"),
 });
 export type Snapshot = z.output<typeof snapshotSchema>;

@@ -31,6 +31,7 @@ test("a clean working copy is HEAD's tree", async () => {
     head: checkout.git("rev-parse", "HEAD"),
     branch: "main",
     dirty_submodules: [],
+    checkout: expect.any(String),
   });
 });
 

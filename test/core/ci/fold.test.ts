@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Fact } from "../../../src/core/ci/facts.ts";
-import { disagree, judgeGate } from "../../../src/core/ci/fold.ts";
+import { allVerdicts, disagree, judgeGate } from "../../../src/core/ci/fold.ts";
 import { type JobSelector, matchesJob } from "../../../src/core/ci/matching.ts";
 import { groupRuns } from "../../../src/core/ci/runs.ts";
 import { job, run } from "./reports.ts";
 
+const ORDINARY = { defaultBranch: "main", hasSameCi: new Map(), runners: [] };
+
 function judge(facts: Fact[], gate: Partial<JobSelector> = {}) {
-  return judgeGate({ id: "test", job: "test", ...gate }, groupRuns(facts));
+  return judgeGate({ id: "test", job: "test", ...gate }, groupRuns(facts, ORDINARY));
 }
 
 type Row = [story: string, facts: Fact[], status: string | undefined, gate?: Partial<JobSelector>];
@@ -126,7 +128,9 @@ test.for<[string, Fact[], boolean]>([
     false,
   ],
 ])("whether %s shows a job to be flaky", ([, facts, expected]) => {
-  expect(disagree({ id: "test", job: "test" }, groupRuns(facts))).toBe(expected);
+  expect(disagree(allVerdicts({ id: "test", job: "test" }, groupRuns(facts, ORDINARY)))).toBe(
+    expected,
+  );
 });
 
 describe("steps", () => {

@@ -5,6 +5,7 @@ import type { Handled, Handlers } from "../../platform/handler.ts";
 import { Outbox } from "../../platform/record/outbox.ts";
 import { SecretStore } from "../../platform/record/secrets.ts";
 import { ciQueries } from "./git-queries.ts";
+import { compareTargets } from "./jobs.ts";
 import { receive, secretName } from "./receive.ts";
 import { CreditStore } from "./store/credits.ts";
 import { DeliveryLog } from "./store/delivery-log.ts";
@@ -20,7 +21,8 @@ export const ciHandlers: Handlers<Operations> = {
   async listDeliveries({ repo, query }) {
     const { ids, commits, next_cursor } = await repo.read(DeliveryLog).page(query);
     const gates = await repo.git(ciQueries).commitGates(commits);
-    return { items: await repo.read(DeliveryLog).explain(ids, gates), next_cursor };
+    const comparisons = await compareTargets(repo, commits);
+    return { items: await repo.read(DeliveryLog).explain(ids, gates, comparisons), next_cursor };
   },
 
   listDeadLetters: ({ repo, query }) => repo.read(Outbox).deadLetters(query),

@@ -8,29 +8,47 @@ import { Outbox } from "../../platform/record/outbox.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { gateQueries } from "../gates/git-queries.ts";
 import { judgeCommit } from "../gates/judge.ts";
+import { type Comparison, ciQueries } from "./git-queries.ts";
 import { CreditStore } from "./store/credits.ts";
+import { DeliveryStore } from "./store/deliveries.ts";
 import { StatusStore } from "./store/statuses.ts";
 
-/** Turns a commit's deliveries into evidence, or puts it aside until its objects arrive. */
+/** Turns a commit's deliveries into evidence, and puts it aside while objects are still to come. */
 export async function applyDeliveries(repo: Repo, commit: string): Promise<void> {
   const asked = await orMissing(repo.git(gateQueries).gateInputs({ commit }));
-  if ("answer" in asked) return repo.update(CreditStore).apply(commit, asked.answer);
+  let lacks: string | undefined;
+  if ("answer" in asked) {
+    const comparison = (await compareTargets(repo, [commit])).get(commit);
+    await repo.update(CreditStore).apply(commit, asked.answer, comparison);
+    lacks = comparison?.lacks;
+  } else [lacks = commit] = asked.missing.keys();
+  if (!lacks) return;
 
-  const [lacks = commit] = asked.missing.keys();
   await repo.update(CreditStore).postpone(commit, lacks);
   // An upload that came between those two calls found nothing to wake.
   if ((await repo.git(objectQueries).lacking([lacks])).size === 0)
     await repo.update(CreditStore).retry([commit]);
 }
 
-/** Gets from the forge what crediting a commit needs: its trees and its model. */
+/** For those of the commits that have a pull request into a branch other than the default one. */
+export async function compareTargets(
+  repo: Repo,
+  commits: string[],
+): Promise<Map<string, Comparison>> {
+  const targets = await repo.read(DeliveryStore).targetsOf(commits);
+  return targets.length > 0 ? repo.git(ciQueries).compareHeldCi(targets) : new Map();
+}
+
+/** Gets from the forge what crediting a commit needs: its trees, its model and its targets' trees. */
 export async function fetchCommit(repo: Repo, commit: string, env: Env): Promise<void> {
   const forge = await openForge(env, repo);
   if (!forge) return;
-  const inputs = await fetchMissing(forge, repo, () =>
-    repo.git(gateQueries).gateInputs({ commit }),
-  );
-  if (inputs) await repo.update(CreditStore).apply(commit, inputs);
+  const [targets] = await repo.read(DeliveryStore).targetsOf([commit]);
+  const fetched = await fetchMissing(forge, repo, async () => ({
+    inputs: await repo.git(gateQueries).gateInputs({ commit }),
+    comparison: targets && (await repo.git(ciQueries).compareCi(targets)),
+  }));
+  if (fetched) await repo.update(CreditStore).apply(commit, fetched.inputs, fetched.comparison);
   else await repo.update(Outbox).add({ kind: "fetch", key: commit });
 }
 

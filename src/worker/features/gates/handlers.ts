@@ -1,12 +1,12 @@
 import type { gateOperations } from "../../../api/gates.ts";
 import { requireModel } from "../../../core/gates/read-model.ts";
-import { schedule } from "../../../core/gates/schedule.ts";
+import { leftOutBy, schedule } from "../../../core/gates/schedule.ts";
 import { countsOf } from "../../../core/tests/results.ts";
 import type { Handlers } from "../../platform/handler.ts";
 import { TaskStore } from "../tasks/store/tasks.ts";
 import { approveModel, waiveGate } from "./approve.ts";
 import { gateQueries } from "./git-queries.ts";
-import { believeJob, placeOfRun } from "./job.ts";
+import { believeJob, noteRunner, placeOfRun } from "./job.ts";
 import { judge } from "./judge.ts";
 import { ApprovalStore } from "./store/approvals.ts";
 import { GateRunStore } from "./store/gate-runs.ts";
@@ -15,7 +15,7 @@ import { VerdictStore } from "./store/verdicts.ts";
 
 export const gateHandlers: Handlers<typeof gateOperations> = {
   async judgeCompletion({ repo, actor, query, body }) {
-    const { task, commit, tree, head = null, branch = null, dirty_submodules } = query;
+    const { task, commit, tree, head = null, branch = null, dirty_submodules, checkout } = query;
     const job = { base: query.job_base, head: query.job_head };
     const changed = body.changed ?? undefined;
     const base = body.base ?? undefined;
@@ -27,7 +27,8 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
       changed,
       base,
       onDemand: body.on_demand ?? false,
-      snapshot: tree ? { tree, head, branch, dirty_submodules } : undefined,
+      snapshot: tree ? { tree, head, branch, dirty_submodules, checkout } : undefined,
+      session: actor.name,
       job: await believeJob(repo, actor, commit ?? head, job),
       strictness: query.trust,
       asker: isNews ? actor : undefined,
@@ -55,6 +56,11 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
     if (job?.head && snapshot.head) {
       await repo.update(GateRunStore).standIn(actor, job.head, snapshot.head);
     }
+    if (job && named.length === 0) {
+      const { run, name } = body.job;
+      const leftOut = leftOutBy(steps, requireModel(survey.model));
+      await noteRunner(repo, actor, [snapshot.head, job.head], { run, job: name, leftOut });
+    }
     if (task) await repo.update(TaskStore).follow(actor, task, snapshot);
     return steps;
   },
@@ -74,9 +80,16 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
     });
     const trust = actor.role === "ci" ? "ci" : "local";
     const run = { gate, ...attested, command, exit, trust, task_id, duration_ms, ran_at } as const;
+    const url = trust === "ci" ? body.url : undefined;
     return repo
       .write(GateRunStore)
-      .record(actor, { ...run, ...place, tree: before.tree }, after, output, tests);
+      .record(
+        actor,
+        { ...run, ...place, url, checkout: before.checkout, tree: before.tree },
+        after,
+        output,
+        tests,
+      );
   },
 
   listGateRuns: ({ repo, query }) => repo.read(GateRunStore).list(query),

@@ -1,8 +1,10 @@
 import type { Actor } from "../../../core/actor.ts";
+import type { GateRunner } from "../../../core/ci/runs.ts";
 import type { Snapshot } from "../../../core/git/schemas.ts";
 import { Problem } from "../../../core/problem.ts";
 import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
+import { CreditStore } from "../ci/store/credits.ts";
 
 /** What a CI job's event says about the change. */
 export interface Job {
@@ -26,6 +28,19 @@ export async function believeJob(
   if (!head || !checkedOut || head === checkedOut || !mayCredit) return { base };
   const merge = await repo.git(objectQueries).commit(checkedOut);
   return { base, head: merge?.parents[1] === head ? head : undefined };
+}
+
+/** Tells the webhooks' side what a job left out, for the commit it checked out and the one it tests. */
+export async function noteRunner(
+  repo: Repo,
+  actor: Actor,
+  commits: [checkedOut: string | null, head: string | undefined],
+  runner: GateRunner,
+): Promise<void> {
+  if (runner.leftOut.length === 0 || (actor.job && actor.job.commit !== commits[0])) return;
+  for (const commit of commits) {
+    if (commit) await repo.update(CreditStore).noteRunner(actor, commit, runner);
+  }
 }
 
 /** Where a run took place. An OIDC token vouches for one commit, so it speaks for no other tree. */

@@ -14,6 +14,7 @@ import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { gateQueries } from "./git-queries.ts";
 import type { Job } from "./job.ts";
+import type { Viewer } from "./store/evidence.ts";
 import type { TaskContext } from "./store/facts.ts";
 import { FactStore } from "./store/facts.ts";
 import { VerdictStore } from "./store/verdicts.ts";
@@ -30,6 +31,8 @@ export interface Ask {
   base?: string;
   onDemand?: boolean;
   strictness?: Strictness;
+  /** The name of the token that asks. It tells whose runs are whose when no checkout is named. */
+  session?: string;
   /** Whom to record the verdict for. Without one, asking leaves no trace. */
   asker?: Actor;
 }
@@ -62,7 +65,8 @@ export async function judge(
     base: ask.base === undefined ? undefined : await resolveBase(repo, ask.base, head, context),
     onDemand: ask.onDemand,
   });
-  const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head);
+  const viewer = { checkout: snapshot?.checkout, session: ask.session ?? ask.asker?.name };
+  const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head, viewer);
   const completion = verdict(survey, facts, ask.strictness ?? "model", new Date());
 
   if (ask.asker) {
@@ -114,6 +118,7 @@ async function gatherFacts(
   survey: Survey,
   task: Task | undefined,
   commit: string | undefined,
+  viewer: Viewer,
 ): Promise<Facts> {
   const model = modelOrNone(survey.model);
   const obligations = obligationsOf(model).map(
@@ -122,6 +127,7 @@ async function gatherFacts(
   const facts = await repo.read(FactStore).gather({
     task,
     commit,
+    viewer,
     definitions: survey.rules.own?.id,
     planned: new Set(Object.keys(survey.plan.selected)),
     gates: [...survey.hashes.gates],

@@ -11,8 +11,8 @@ import { TaskStore } from "./store/tasks.ts";
 
 export const taskHandlers: Handlers<typeof taskOperations> = {
   async startTask({ repo, actor, body }) {
-    const { tree, head, branch, dirty_submodules, ...task } = body;
-    const snapshot = tree ? { tree, head, branch, dirty_submodules } : undefined;
+    const { tree, head, branch, dirty_submodules, checkout, ...task } = body;
+    const snapshot = tree ? { tree, head, branch, dirty_submodules, checkout } : undefined;
     if (snapshot) {
       // Judging brings in the objects that later questions need, and shows up a misspelt obligation.
       const { completion } = await judge(repo, { snapshot });

@@ -13,6 +13,7 @@ import verdicts from "../../../../migrations/record/0012_verdicts.sql";
 import tests from "../../../../migrations/record/0013_tests.sql";
 import runAttachments from "../../../../migrations/record/0014_run_attachments.sql";
 import ledger from "../../../../migrations/record/0015_ledger.sql";
+import ciRunners from "../../../../migrations/record/0016_ci_runners.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -30,4 +31,5 @@ export const RECORD_MIGRATIONS = [
   tests,
   runAttachments,
   ledger,
+  ciRunners,
 ];

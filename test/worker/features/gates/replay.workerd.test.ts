@@ -30,7 +30,12 @@ function outcome(gate: string, status: CiOutcome["status"]): CiOutcome {
 }
 
 function evidenceOf({ stores }: RecordContext, gate: string) {
-  const query = { gates: [[gate, "h"] as [string, string]], standIn: [], obligations: new Map() };
+  const query = {
+    planned: new Set([gate]),
+    gates: [[gate, "h"] as [string, string]],
+    standIn: [],
+    obligations: new Map(),
+  };
   const { runs, awaited } = stores.gateFacts.gather(query).evidence.get(gate) ?? {};
   return { exits: runs?.map(({ exit }) => exit), awaited };
 }

@@ -6,9 +6,13 @@ import { sha256Hex } from "../../../../core/digest.ts";
 import type { Journal, Logged } from "../../../platform/record/event-log.ts";
 import { HeadStore } from "../../../platform/record/heads.ts";
 import { Outbox } from "../../../platform/record/outbox.ts";
+import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Binding } from "../../../platform/storage/database.ts";
+import type { Targets } from "../git-queries.ts";
 import { StatusStore } from "./statuses.ts";
+
+const IS_PULL = "subject LIKE 'pull %'";
 
 interface DeliveryEvents {
   "ci.delivered": Delivery;
@@ -18,6 +22,7 @@ interface DeliveryEvents {
 export class DeliveryStore {
   static readonly calls = {
     name: "deliveries",
+    reads: ["targetsOf"],
     writes: ["receive"],
   } as const;
 
@@ -56,22 +61,42 @@ export class DeliveryStore {
     return seq;
   }
 
-  /** The facts of a commit's runs, less the runs in which no job's name holds one of `jobs`. */
+  /** The facts of a commit's pull requests, and of its runs in which a job's name holds one of `jobs`. */
   ofJobs(commit: string, jobs: readonly string[]): ReceivedFacts {
     return this.#facts(
-      `commit_id = ?1 AND subject IN (
+      `commit_id = ?1 AND (${IS_PULL} OR subject IN (
          SELECT subject FROM deliveries, json_each(?2) WHERE commit_id = ?1 AND instr(job_names, value)
-       )`,
+       ))`,
       commit,
       JSON.stringify(jobs),
     );
   }
 
-  /** All the facts of the run that `report` tells of. */
+  /** The same, for the one run that `report` tells of. */
   ofRun(report: Fact): Fact[] {
     return [
-      ...this.#facts("commit_id = ? AND subject = ?", report.commit, subjectOf(report)).keys(),
+      ...this.#facts(
+        `commit_id = ? AND (${IS_PULL} OR subject = ?)`,
+        report.commit,
+        subjectOf(report),
+      ).keys(),
     ];
+  }
+
+  /** Commits whose pull requests all go into the default branch are left out. */
+  targetsOf(commits: readonly string[]): Targets[] {
+    const { db, store } = this.#context;
+    const rows = db.all<{ commit_id: string; targets: string }>(
+      `SELECT commit_id, json_group_array(DISTINCT target.value ->> 'commit') AS targets
+       FROM deliveries JOIN events USING (seq), json_each(data, '$.facts[0].targets') AS target
+       WHERE commit_id IN (SELECT value FROM json_each(?)) AND job_names = ''
+         AND target.value ->> 'branch' != ?
+       GROUP BY commit_id`,
+      JSON.stringify(commits),
+      store(SettingStore).get().default_branch,
+    );
+    const tip = store(HeadStore).trustedTip() ?? undefined;
+    return rows.map((row) => ({ commit: row.commit_id, tip, targets: JSON.parse(row.targets) }));
   }
 
   #facts(condition: string, ...bindings: Binding[]): ReceivedFacts {

@@ -5,6 +5,7 @@ import {
   explainChange,
   explainReport,
   explainStall,
+  ownAccount,
 } from "../../../../core/ci/explain.ts";
 import type { Fact } from "../../../../core/ci/facts.ts";
 import { type CiRun, groupRuns } from "../../../../core/ci/runs.ts";
@@ -12,10 +13,12 @@ import { Outbox } from "../../../platform/record/outbox.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
+import type { Comparison } from "../git-queries.ts";
 import { CreditStore } from "./credits.ts";
 import { DeliveryStore } from "./deliveries.ts";
 
 type Gates = ReadonlyMap<string, CommitGates>;
+type Comparisons = ReadonlyMap<string, Comparison>;
 
 /**
  * Says what became of each delivery. That is worked out when asked, by the rules that make the
@@ -51,7 +54,7 @@ export class DeliveryLog {
     return { ids, commits: [...commits], next_cursor };
   }
 
-  explain(ids: number[], gates: Gates): LoggedDelivery[] {
+  explain(ids: number[], gates: Gates, comparisons: Comparisons): LoggedDelivery[] {
     const rows = this.#context.db.each<{ seq: number; at: string; data: string }>(
       `SELECT seq, at, data FROM events WHERE seq IN (SELECT value FROM json_each(?))
        ORDER BY seq DESC`,
@@ -62,28 +65,39 @@ export class DeliveryLog {
       const delivery: Delivery = JSON.parse(data);
       const { provider, event, guid } = delivery;
       const fact = "facts" in delivery ? delivery.facts[0] : undefined;
-      const explanation = fact ? this.#explainFact(fact, gates, runs) : withoutFacts(delivery);
+      const explanation = fact
+        ? this.#explainFact(fact, gates, comparisons, runs)
+        : withoutFacts(delivery);
       const commit = fact?.commit ?? null;
       return { id: seq, received_at: at, provider, event, guid, commit, ...explanation };
     });
   }
 
-  #explainFact(fact: Fact, gates: Gates, runs: Map<string, CiRun>): Explanation {
+  #explainFact(
+    fact: Fact,
+    gates: Gates,
+    comparisons: Comparisons,
+    runs: Map<string, CiRun>,
+  ): Explanation {
     const { store } = this.#context;
     if (fact.kind === "push" || fact.kind === "pull-request") {
       return explainChange(fact, store(SettingStore).get().default_branch);
     }
     const key = `${fact.commit} ${fact.source} ${fact.run}`;
-    const run = runs.get(key) ?? (groupRuns(store(DeliveryStore).ofRun(fact))[0] as CiRun);
+    const credits = store(CreditStore);
+    const circumstances = credits.circumstances(fact.commit, comparisons.get(fact.commit));
+    const run =
+      runs.get(key) ?? (groupRuns(store(DeliveryStore).ofRun(fact), circumstances)[0] as CiRun);
     runs.set(key, run);
 
-    if (store(CreditStore).isCredited(fact.commit)) {
-      return explainReport(fact, gates.get(fact.commit) ?? "unavailable", run);
+    const own = ownAccount(fact, run);
+    if (credits.isCredited(fact.commit)) {
+      return { ...own, ...explainReport(fact, gates.get(fact.commit) ?? "unavailable", run) };
     }
     const error =
       store(Outbox).errorOf({ kind: "credit", key: fact.commit }) ??
       store(Outbox).errorOf({ kind: "fetch", key: fact.commit });
-    return error ? explainStall(error) : explainReport(fact, "unavailable", run);
+    return { ...own, ...(error ? explainStall(error) : explainReport(fact, "unavailable", run)) };
   }
 }
 

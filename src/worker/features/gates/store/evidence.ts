@@ -1,11 +1,17 @@
 import type { GateEvidence } from "../../../../core/gates/gate-status.ts";
-import type { GateRun } from "../../../../core/gates/run.ts";
+import { type GateRun, isPass } from "../../../../core/gates/run.ts";
 import type { Task } from "../../../../core/gates/task.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import { RUNS_PER_EVENT } from "./run-projection.ts";
 
 /** A gate and its inputs' hash. */
 export type GateAt = [gate: string, hash: string];
+
+/** Who wants the verdict: a working copy or, failing that, a token's name. */
+export interface Viewer {
+  checkout?: string;
+  session?: string;
+}
 
 // Each query makes a fixed number of index seeks for a gate, however many runs it has had.
 const WANTED = "wanted AS (SELECT value ->> 0 AS gate, value ->> 1 AS hash FROM json_each(?1))";
@@ -60,6 +66,7 @@ export function gatherEvidence(
   gates: GateAt[],
   standIn: GateAt[],
   task: Task | undefined,
+  viewer: Viewer = {},
 ): Map<string, GateEvidence> {
   const evidence = new Map(gates.map(([gate]): [string, GateEvidence] => [gate, { runs: [] }]));
   const add = (gate: string, more: Partial<GateEvidence>): void =>
@@ -71,6 +78,7 @@ export function gatherEvidence(
   for (const run of [...runsOf(db, LATEST_RUNS, wanted), ...credited]) {
     evidence.get(run.gate)?.runs.push(run);
   }
+  for (const found of evidence.values()) keepOwnPass(db, found, viewer);
   for (const { gate, reason } of db.all<{ gate: string; reason: string }>(AWAITED, wanted)) {
     add(gate, { awaited: reason });
   }
@@ -81,10 +89,35 @@ export function gatherEvidence(
   return evidence;
 }
 
+/** What fails on another machine may be that machine's fault, so it does not undo the viewer's pass. */
+function keepOwnPass(db: Database, evidence: GateEvidence, viewer: Viewer): void {
+  const local = evidence.runs.filter(({ trust }) => trust === "local");
+  const failure = local.find((run) => !isPass(run));
+  const field = viewer.checkout && failure?.checkout ? "checkout" : "session";
+  const own = viewer[field];
+  if (!failure || !own || failure[field] === own) return;
+  evidence.isOthersFailure = field === "checkout";
+  if (!local.some(isPass)) return;
+
+  const [latest] = runsOf(
+    db,
+    `SELECT document FROM gate_runs INDEXED BY gate_runs_by_hash
+     WHERE gate = ? AND inputs_hash = ? AND passed IN (0, 1) AND trust = 'local' AND document ->> ? = ?
+     ORDER BY seq DESC LIMIT 1`,
+    failure.gate,
+    failure.inputs_hash,
+    field,
+    own,
+  );
+  if (!latest || !isPass(latest) || Number(latest.id) > Number(failure.id)) return;
+  evidence.runs = evidence.runs.filter((run) => run !== failure);
+  evidence.elsewhere = failure;
+}
+
 function runsOf(db: Database, query: string, ...bindings: (string | null)[]): GateRun[] {
   const rows = db.all<{ document: string; output?: string | null }>(query, ...bindings);
   return rows.map(({ document, output }) => ({
     ...JSON.parse(document),
-    output: output || undefined,
+    output: output ?? undefined,
   }));
 }

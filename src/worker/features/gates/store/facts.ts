@@ -11,7 +11,7 @@ import { RunStore } from "../../runs/store/runs.ts";
 import { ObligationRunStore } from "../../tasks/store/obligation-runs.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
 import { ApprovalStore } from "./approvals.ts";
-import { failedInCi, type GateAt, gatherEvidence } from "./evidence.ts";
+import { failedInCi, type GateAt, gatherEvidence, type Viewer } from "./evidence.ts";
 import { GateRunStore } from "./gate-runs.ts";
 import { RunTestStore } from "./run-tests.ts";
 
@@ -31,6 +31,7 @@ export interface FactQuery {
   task?: Task;
   /** The commit that is credited. */
   commit?: string;
+  viewer?: Viewer;
   definitions?: string;
   planned: Set<string>;
   /** Every gate of the model. */
@@ -76,7 +77,7 @@ export class FactStore {
     );
     const matters = ([gate]: GateAt): boolean => query.planned.has(gate) || failed.has(gate);
     const gates = query.gates.filter(matters);
-    const evidence = gatherEvidence(db, gates, query.standIn.filter(matters), task);
+    const evidence = gatherEvidence(db, gates, query.standIn.filter(matters), task, query.viewer);
     for (const gate of evidence.values()) {
       gate.runs = gate.runs.map((run) => store(RunTestStore).withFailures(run));
     }

@@ -15,6 +15,7 @@ import {
   type GateRunEvents,
   gateRunProjection,
   type NewGateRun,
+  OUTCOMES_PER_EVENT,
   RUNS_PER_EVENT,
 } from "./run-projection.ts";
 import { RunTestStore } from "./run-tests.ts";
@@ -80,8 +81,13 @@ export class GateRunStore {
     );
     const reported = new Set(outcomes.map(({ gate }) => gate));
     const withdrawn = [...held.keys()].filter((gate) => !reported.has(gate));
-    if (changed.length + withdrawn.length === 0) return;
-    this.#journal.append("gate.reported", SERVICE, { commit, tree, outcomes: changed, withdrawn });
+    while (changed.length + withdrawn.length > 0) {
+      const some = {
+        outcomes: changed.splice(0, OUTCOMES_PER_EVENT),
+        withdrawn: withdrawn.splice(0),
+      };
+      this.#journal.append("gate.reported", SERVICE, { commit, tree, ...some });
+    }
   }
 
   /** Notes that CI checked out `merge` to test the pull request whose head is `commit`. */
@@ -114,7 +120,7 @@ export class GateRunStore {
     return {
       ...run,
       tests: run.tests && { ...run.tests, tests: store.of(id) },
-      output: output || undefined,
+      output: output ?? undefined,
     };
   }
 

@@ -1,9 +1,16 @@
-import { type CiOutcome, type GateRun, isPass } from "../../../../core/gates/run.ts";
-import type { Logged, Projection } from "../../../platform/record/event-log.ts";
+import {
+  type CiAttempt,
+  type CiOutcome,
+  type GateRun,
+  isPass,
+  MAX_OTHER_FAILURES,
+} from "../../../../core/gates/run.ts";
+import type { Projection } from "../../../platform/record/event-log.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 
-/** More than a model has gates, so that each run of one event has a `seq` of its own. */
+/** Each run of one event has a `seq` of its own, counted from this many times the event's. */
 export const RUNS_PER_EVENT = 1000;
+export const OUTCOMES_PER_EVENT = RUNS_PER_EVENT / (1 + MAX_OTHER_FAILURES);
 
 export type NewGateRun = Pick<
   GateRun,
@@ -18,6 +25,8 @@ export type NewGateRun = Pick<
   | "duration_ms"
   | "ran_at"
   | "fault"
+  | "url"
+  | "checkout"
 > & {
   /** The commit that is credited, if the checkout had one. */
   commit?: string;
@@ -50,7 +59,8 @@ export function gateRunProjection(db: Database): Projection<GateRunEvents> {
       for (const gate of [...withdrawn, ...outcomes.map((outcome) => outcome.gate)]) {
         withdraw(db, commit, gate);
       }
-      for (const [place, outcome] of outcomes.entries()) insertOutcome(db, event, outcome, place);
+      const places = { next: event.seq * RUNS_PER_EVENT };
+      for (const outcome of outcomes) insertOutcome(db, event.data, outcome, places);
     },
     "commit.stood_in": ({ seq, data: { commit, merge } }) => {
       db.run(
@@ -73,46 +83,77 @@ function withdraw(db: Database, commit: string, gate: string): void {
   if (outcome?.run_seq) db.run("UPDATE gate_runs SET replaced = 1 WHERE seq = ?", outcome.run_seq);
 }
 
+/** `places` gives out the `seq`s of the event's runs. */
 function insertOutcome(
   db: Database,
-  { seq, data: { commit, tree } }: Logged<GateRunEvents["gate.reported"]>,
+  { commit, tree }: GateRunEvents["gate.reported"],
   outcome: CiOutcome,
-  place: number,
+  places: { next: number },
 ): void {
-  const { gate, inputs_hash, command, branch, url, flaky } = outcome;
-  // Times are compared as text, so they must all be spelled alike.
-  const at = new Date(outcome.at).toISOString();
+  const { gate, inputs_hash, command, branch, flaky, otherFailures = [] } = outcome;
+  const runOf = ({ attempt, at, url }: CiAttempt, exit: number): GateRun => ({
+    id: String(places.next++),
+    gate,
+    inputs_hash,
+    command,
+    branch,
+    url,
+    attempt,
+    tree,
+    flaky,
+    head: commit,
+    // Times are compared as text, so they must all be spelled alike.
+    recorded_at: new Date(at).toISOString(),
+    trust: "ci",
+    session: "webhook",
+    exit,
+  });
+  for (const failure of otherFailures.toReversed()) {
+    const seq = keepOnce(db, runOf(failure, 1), failure);
+    db.run("UPDATE gate_runs SET replaced = 1 WHERE seq = ?", seq);
+  }
+
+  const run = runOf(outcome, outcome.status === "pass" ? 0 : 1);
   const awaited = outcome.status === "awaiting" ? outcome.reason : null;
-  const runSeq = awaited === null ? seq * RUNS_PER_EVENT + place : null;
   db.run(
     `INSERT INTO ci_outcomes (commit_id, gate, inputs_hash, at, run_seq, awaited, document)
        VALUES (?, ?, ?, ?, ?, ?, ?)`,
     commit,
     gate,
     inputs_hash,
-    at,
-    runSeq,
+    run.recorded_at,
+    awaited === null ? keepOnce(db, run, outcome) : null,
     awaited,
     JSON.stringify(outcome),
   );
-  if (runSeq === null) return;
+}
 
-  const run: GateRun = {
-    id: String(runSeq),
-    gate,
-    inputs_hash,
-    command,
-    branch,
-    url,
-    tree,
-    flaky,
-    head: commit,
-    recorded_at: at,
-    trust: "ci",
-    session: "webhook",
-    exit: outcome.status === "pass" ? 0 : 1,
-  };
-  insertRun(db, run, new Date(outcome.received_at ?? at).toISOString());
+/** One attempt is one run in the history, however many deliveries touch it. Gives that run's `seq`. */
+function keepOnce(db: Database, run: GateRun, { received_at, at }: CiAttempt): number {
+  const known =
+    run.attempt &&
+    db.first<{ seq: number }>(
+      `SELECT seq FROM gate_runs INDEXED BY gate_runs_by_hash
+       WHERE gate = ?1 AND inputs_hash = ?2 AND passed = ?3 AND trust = 'ci' AND head = ?4
+         AND coalesce(document ->> 'attempt' = ?5, recorded_at = ?6)`,
+      run.gate,
+      run.inputs_hash,
+      Number(isPass(run)),
+      run.head,
+      run.attempt,
+      run.recorded_at,
+    );
+  if (!known) {
+    insertRun(db, run, new Date(received_at ?? at).toISOString());
+    return Number(run.id);
+  }
+  db.run(
+    "UPDATE gate_runs SET replaced = 0, recorded_at = ?, document = ? WHERE seq = ?",
+    run.recorded_at,
+    JSON.stringify({ ...run, id: String(known.seq) }),
+    known.seq,
+  );
+  return known.seq;
 }
 
 function insertTests(db: Database, run: GateRun, { list, failures, flaked }: KeptTests): void {
