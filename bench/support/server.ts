@@ -9,7 +9,7 @@ import { ROOT_TOKEN } from "../../test/support/service.ts";
 const script = resolve("dist/bench/worker.js");
 await bundleWorker("bench/support/floors-worker.ts", script);
 
-const miniflare = await startMiniflare({
+const serving = await startMiniflare({
   packageRoot: resolve("."),
   script,
   port: 0,
@@ -24,5 +24,5 @@ const miniflare = await startMiniflare({
     workflows: { ...workflows, FLOOR_WORKFLOW: { name: "floor", className: "FloorWorkflow" } },
   }),
 });
-process.send?.((await miniflare.ready).origin);
-process.on("disconnect", () => miniflare.dispose());
+process.send?.(serving.url);
+process.on("disconnect", () => serving.stop());

@@ -2,6 +2,7 @@ import { artefactOperations } from "./artefacts.ts";
 import { backupOperations } from "./backup.ts";
 import { ciOperations } from "./ci.ts";
 import { gateOperations } from "./gates.ts";
+import { githubAppOperations } from "./github-app.ts";
 import { learningOperations } from "./learnings.ts";
 import { objectOperations } from "./objects.ts";
 import { receiptOperations } from "./receipts.ts";
@@ -24,6 +25,7 @@ export const operations = {
   ...taskOperations,
   ...gateOperations,
   ...ciOperations,
+  ...githubAppOperations,
   ...runOperations,
   ...receiptOperations,
   ...backupOperations,

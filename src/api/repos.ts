@@ -8,7 +8,7 @@ import { pageOf, pageQuery } from "./paging.ts";
 
 const registrationSchema = z.object({ repo: z.string(), created: z.boolean() });
 
-const tokenRequestSchema = z.strictObject({
+export const tokenRequestSchema = z.strictObject({
   role: z.enum(TOKEN_ROLES),
   name: z
     .string()

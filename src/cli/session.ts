@@ -1,7 +1,9 @@
+import { type AnyInput, callsThrough } from "../api/calls.ts";
 import { type Client, type ClientOptions, createClient } from "../client/client.ts";
 import type { Role } from "../core/actor.ts";
 import { sha256Hex } from "../core/digest.ts";
 import type { Snapshot } from "../core/git/schemas.ts";
+import { Problem } from "../core/problem.ts";
 import { type Config, readConfig } from "./config.ts";
 import { usageError } from "./exit.ts";
 import { sendUnsentRuns } from "./gates/unsent.ts";
@@ -39,11 +41,12 @@ export class Session {
     const credential = typeof config.token === "string" ? config.token : "a job's own";
     this.speaker = sha256Hex(`${config.repo.toLowerCase()} ${credential}`).slice(0, 16);
     this.#supplier = git && new Supplier(git, `${config.url} ${config.repo.toLowerCase()}`);
-    this.client = createClient({
+    const client = createClient({
       ...config,
       transport: nodeTransport(silenceMs),
       supply: (ids) => this.#supplier?.missing(ids) ?? [],
     });
+    this.client = confirming(client, config.url);
   }
 
   static async open({ folder, silenceMs, role, ...given }: SessionOptions = {}): Promise<Session> {
@@ -95,4 +98,18 @@ export class Session {
     if (!this.#supplier) return;
     if ((await this.client.offer(this.#supplier.upFront(roots))) > 0) this.#supplier.remember();
   }
+}
+
+/** The same client, which asks a maintainer to confirm what its own role may not do. */
+function confirming(client: Client, url: string): Client {
+  const calls = callsThrough((operation, input) =>
+    (client[operation] as (input: AnyInput) => Promise<unknown>)(input).catch(async (error) => {
+      if (!(error instanceof Problem) || error.document.code !== "forbidden") throw error;
+      // Loaded late: its schemas would slow every start.
+      const { confirm } = await import("./confirm.ts");
+      const { params, query, body } = input;
+      return confirm(client, url, { operation, input: { params, query, body } }, error);
+    }),
+  );
+  return { ...client, ...calls };
 }

@@ -22,3 +22,8 @@ export function isMaintainer(actor: Actor): boolean {
 export function isTrusted(actor: Actor): boolean {
   return isMaintainer(actor) || actor.role === "ci";
 }
+
+/** The roles that someone may give to their own agent, the highest first. */
+export function grantableRoles(actor: Actor): ("agent" | "reader")[] {
+  return isMaintainer(actor) || actor.role === "agent" ? ["agent", "reader"] : ["reader"];
+}

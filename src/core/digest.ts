@@ -15,3 +15,7 @@ export function randomHex(bytes: number): string {
 export function newId(prefix: string): string {
   return `${prefix}_${randomHex(8)}`;
 }
+
+export function newToken(): string {
+  return `ph_${randomHex(24)}`;
+}

@@ -75,3 +75,38 @@ test("a second server on one state folder refuses, and no server outlives its co
     await service.restart();
   }
 });
+
+test("the port answers for the service alone, and for none of the local runtime's tools", async () => {
+  const { root } = await createTeam();
+  const tools = [
+    "explorer",
+    "local/explorer",
+    "platform-proxy",
+    "mf/scheduled",
+    "handler/scheduled",
+    "handler/email",
+  ];
+  for (const tool of tools) {
+    expect((await root.http(`GET /cdn-cgi/${tool}`)).body.code).toBe("route-not-found");
+  }
+  const headers = {
+    "MF-Original-URL": "http://127.0.0.1/openapi.json",
+    "MF-Route-Override": "core:entry",
+    "MF-Op": "GET",
+  };
+  expect((await root.http("GET /healthz", undefined, headers)).body).toEqual(
+    (await root.http("GET /healthz")).body,
+  );
+});
+
+test("--host says where it listens, and a bad host or public URL is named", async () => {
+  const env = { PORT: "0", PROOFHOUSE_STATE: tempFolder() };
+  const refused = (stderr) => ({ code: 2, stderr: expect.stringContaining(stderr) });
+  expect(await runCli(["serve", "--host", ""], { env })).toMatchObject(refused("--host"));
+  expect(await runCli(["serve", "--public-url", "https://example.com/ph"], { env })).toMatchObject(
+    refused("no path"),
+  );
+
+  await using service = await Service.start({}, ["--host", "localhost"]);
+  expect((await fetch(`${service.url}/healthz`)).status).toBe(200);
+});

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { bundleWorker } from "../../scripts/bundle-worker.ts";
 import { eachItem } from "../../src/cli/paging.ts";
-import { startMiniflare } from "../../src/cli/serve/local-service.ts";
+import { type Serving, startMiniflare } from "../../src/cli/serve/local-service.ts";
 import { objectId } from "../../src/core/git/object.ts";
 import { tempFolder } from "../support/checkout.ts";
 import { agent, graphOf } from "../support/graphs.ts";
@@ -12,7 +12,7 @@ import { eventually, Hooked } from "../support/webhooks.ts";
 const REQUESTS = 2000;
 const LANES = 4;
 
-let miniflare: Awaited<ReturnType<typeof startMiniflare>>;
+let serving: Serving;
 let hooked: Hooked;
 const logged: string[] = [];
 
@@ -22,16 +22,16 @@ beforeAll(async () => {
   await bundleWorker("test/faults/flaky-objects-worker.ts", script);
   const variables = { PROOFHOUSE_ADMIN_TOKEN: ROOT_TOKEN, PROOFHOUSE_LOG: "debug" };
   const state = tempFolder();
-  miniflare = await startMiniflare({
+  serving = await startMiniflare({
     packageRoot: resolve("."),
     script,
     port: 0,
     state,
     variables,
   });
-  hooked = await Hooked.create({ url: (await miniflare.ready).origin });
+  hooked = await Hooked.create({ url: serving.url });
 });
-afterAll(() => miniflare.dispose());
+afterAll(() => serving.stop());
 
 const setFaults = async (plan) => (await hooked.team.root.http("POST /faults", plan)).body;
 const all = (pageAt) =>

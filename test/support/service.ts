@@ -15,14 +15,16 @@ export class Service {
   output = "";
   readonly state = tempFolder();
   readonly #env: NodeJS.ProcessEnv;
+  readonly #args: string[];
   #process: ChildProcess | undefined;
 
-  constructor(env: NodeJS.ProcessEnv) {
+  constructor(env: NodeJS.ProcessEnv, args: string[] = []) {
+    this.#args = args;
     this.#env = env;
   }
 
-  static async start(env: NodeJS.ProcessEnv = {}): Promise<Service> {
-    const service = new Service(env);
+  static async start(env: NodeJS.ProcessEnv = {}, args: string[] = []): Promise<Service> {
+    const service = new Service(env, args);
     await service.restart();
     return service;
   }
@@ -30,7 +32,7 @@ export class Service {
   /** Kills it, if it is running, and starts it again on the same state and port. */
   async restart(): Promise<void> {
     await this.kill();
-    const child = spawn(NODE, [CLI, "serve"], {
+    const child = spawn(NODE, [CLI, "serve", ...this.#args], {
       detached: true,
       stdio: ["ignore", "pipe", "pipe"],
       env: {

@@ -1,9 +1,10 @@
+import { folded, markdownList, markdownTable } from "../../core/ci/markdown.ts";
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
 import { hasNoChange, owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import { isUnverified, refuses } from "../../core/gates/status.ts";
 import type { RunResult } from "../gates/run.ts";
 import { type Annotation, annotate } from "./annotations.ts";
-import { folded, markdownList, markdownTable, writeSummary } from "./summary.ts";
+import { writeSummary } from "./summary.ts";
 
 /** In a GitHub job, shows a verdict on the run's page. Under `strict`, silence fails the step too. */
 export function reportVerdict(

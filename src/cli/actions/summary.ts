@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { formatBytes, MIB } from "../../core/limits.ts";
 import { byteLength } from "../../core/text.ts";
-import { oneLine, warn } from "../output.ts";
+import { warn } from "../output.ts";
 
 /** GitHub drops the whole of a larger summary. */
 export const MAX_SUMMARY_BYTES = MIB;
@@ -25,27 +25,4 @@ export function writeSummary(blocks: readonly string[]): void {
     // The verdict and its exit code stand without it.
     warn(`The step summary could not be written: ${(error as Error).message}`);
   }
-}
-
-export function markdownTable(heads: string[], rows: readonly string[][]): string[] {
-  if (rows.length === 0) return [];
-  const lines = [heads, heads.map(() => "---"), ...rows.map((row) => row.map(plain))];
-  return [lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n")];
-}
-
-export function markdownList(items: readonly string[]): string[] {
-  return items.length === 0 ? [] : [items.map((item) => `- ${plain(item)}`).join("\n")];
-}
-
-export function folded(title: string, text: string): string {
-  return `<details><summary>${plain(title)}</summary>\n\n<pre>${escaped(text)}</pre>\n\n</details>`;
-}
-
-export function plain(text: string): string {
-  return escaped(oneLine(text));
-}
-
-/** A character reference is text in Markdown and in HTML alike. */
-function escaped(text: string): string {
-  return text.replace(/[&<>[\]`*_~|\\$#]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

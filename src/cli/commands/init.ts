@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Command, Option } from "@commander-js/extra-typings";
+import { isLoopback } from "../../core/base-url.ts";
 import { type Gate, MODEL_PATHS } from "../../core/gates/model.ts";
 import { short } from "../../core/git/object.ts";
 import { Problem } from "../../core/problem.ts";
@@ -64,6 +65,12 @@ export default new Command("init")
     // The files are worth having without the service, and the next run does the rest.
     const connection = await connect(git, config, dryRun).catch(reportUnconnected);
     const repo = connection?.repo ?? config.repo ?? localName(git);
+
+    if (isLoopback(new URL(url))) {
+      warn(
+        `${url} leads only to this machine, and goes into files that your team shares. For a shared service, give its address with --url.`,
+      );
+    }
 
     const found = agent ?? agentsInUse(git.root);
     const agents = found.length > 0 ? [...new Set(found)] : AGENT_NAMES;

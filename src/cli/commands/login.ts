@@ -1,19 +1,27 @@
+import { hostname } from "node:os";
 import { createInterface } from "node:readline/promises";
 import { Command, Option } from "@commander-js/extra-typings";
 import { type Role, TOKEN_ROLES } from "../../core/actor.ts";
+import { newToken, sha256Hex } from "../../core/digest.ts";
+import { loginCode } from "../../core/joining.ts";
+import { tolerate } from "../../core/problem.ts";
+import { awaitInBrowser, isAttended } from "../browser.ts";
 import { type Config, readDestination } from "../config.ts";
 import { credentialsPath, findCredential, saveCredential } from "../credentials.ts";
 import { usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
 import { readText } from "../input.ts";
 import { jsonOption } from "../options.ts";
-import { oneLine, print, show } from "../output.ts";
-import { holderOf } from "../service-client.ts";
+import { oneLine, print, show, warn } from "../output.ts";
+import { clientFor, holderOf } from "../service-client.ts";
+
+const MAX_HOST_NAME = 60;
 
 const HELP = `
-The token is asked for, or read from stdin, so that it is in no shell's history. It is checked with
-the service, and saved for you alone, outside the checkout. Commands and hooks use the repository's
-token that was saved last, unless PROOFHOUSE_TOKEN is set.
+You sign in with a browser, and an agent token is saved for you alone, outside the checkout. A token
+that you already have is read from stdin or, with --with-token, asked for, so that it is in no
+shell's history. Commands and hooks use the repository's token that was saved last, unless
+PROOFHOUSE_TOKEN is set.
 
 Examples:
   $ proofhouse login --url https://proofhouse.example.com
@@ -21,8 +29,9 @@ Examples:
   $ proofhouse login --print`;
 
 export default new Command("login")
-  .summary("save a token for this service, or print a saved one")
+  .summary("sign in and save a token for this service, or print a saved one")
   .option("--url <url>", "the service")
+  .option("--with-token", "ask for a token, and open no browser")
   .addOption(
     new Option("--print [role]", "print the saved token of a role")
       .choices(["root", ...TOKEN_ROLES] as const)
@@ -36,7 +45,8 @@ export default new Command("login")
     if (options.print) return print(savedToken(config, options.print));
 
     const { url } = config;
-    const token = await readToken(url, isUnknown ? undefined : process.env.PROOFHOUSE_TOKEN);
+    const exported = isUnknown ? undefined : process.env.PROOFHOUSE_TOKEN;
+    const token = await obtainToken(config, options.withToken === true, exported);
     const holder = await holderOf({ ...config, token });
     const { repo, role, name } = holder;
     saveCredential({ url, repo, role, token });
@@ -53,11 +63,34 @@ function savedToken({ url, repo }: Omit<Config, "token">, role: Role): string {
   throw usageError(`No ${role} token is saved for ${repo ?? "this folder"} at ${url}. ${remedy}`);
 }
 
-async function readToken(url: string, exported = ""): Promise<string> {
-  const typed = process.stdin.isTTY ? await askUnseen(`Token for ${url}: `) : readText("-");
-  const token = typed.trim() || exported.trim();
-  if (/^[!-~]+$/.test(token)) return token;
-  throw usageError("Give one token, on stdin: `proofhouse login < token.txt`.");
+async function obtainToken(
+  config: Omit<Config, "token">,
+  withToken: boolean,
+  exported = "",
+): Promise<string> {
+  const asks = withToken || !config.repo;
+  let given = "";
+  if (!process.stdin.isTTY) given = readText("-").trim() || exported.trim();
+  else if (asks) given = (await askUnseen(`Token for ${config.url}: `)).trim();
+  if (!given && !asks && isAttended()) return throughBrowser(config);
+  if (/^[!-~]+$/.test(given)) return given;
+  throw usageError(
+    "Give one token, on stdin: `proofhouse login < token.txt`. To sign in with a browser, run it at a terminal, in a checkout.",
+  );
+}
+
+/** The token is made here. Only its hash passes through the browser, and no port is listened on. */
+async function throughBrowser(config: Omit<Config, "token">): Promise<string> {
+  // A wrong address is better heard of here than in the browser.
+  await clientFor({ ...config, token: undefined }).health();
+  const token = newToken();
+  const hash = sha256Hex(token);
+  const query = new URLSearchParams({ hash, name: hostname().slice(0, MAX_HOST_NAME) });
+  warn(`Enter this code in the browser: ${loginCode(hash)}`);
+  await awaitInBrowser(`${config.url}/r/${config.repo}/login?${query}`, () =>
+    holderOf({ ...config, token }).catch(tolerate(401)),
+  );
+  return token;
 }
 
 /** With no output to echo to, readline shows nothing of what is typed. */

@@ -1,7 +1,5 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { Argument, Command } from "@commander-js/extra-typings";
-import { envWithoutCredentials } from "../child-env.ts";
+import { startBrowser } from "../browser.ts";
 import { usageError } from "../exit.ts";
 import { print, printJson, warn } from "../output.ts";
 import { Session } from "../session.ts";
@@ -44,23 +42,3 @@ export default new Command("open")
     warn(started ? "Opening this link, which works once:" : "No browser started. Open this link:");
     print(href);
   });
-
-function browserCommand(): [string, ...string[]] {
-  if (process.env.BROWSER) return [process.env.BROWSER];
-  if (process.platform === "darwin") return ["open"];
-  // Not `start`, which needs a shell that would read the link's percent signs.
-  if (process.platform === "win32") return ["rundll32", "url.dll,FileProtocolHandler"];
-  return ["xdg-open"];
-}
-
-function startBrowser(url: string): Promise<boolean> {
-  const [program, ...args] = browserCommand();
-  // The browser outlives this command, and has no use for the token.
-  const env = envWithoutCredentials();
-  const child = spawn(program, [...args, url], { env, detached: true, stdio: "ignore" });
-  child.unref();
-  return once(child, "spawn").then(
-    () => true,
-    () => false,
-  );
-}

@@ -1,5 +1,6 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { TOKEN_ROLES } from "../../core/actor.ts";
+import { INVITED_ROLES } from "../../core/joining.ts";
 import { jsonOption } from "../options.ts";
 import { show, table, warn } from "../output.ts";
 import { allPages } from "../paging.ts";
@@ -14,11 +15,12 @@ Roles:
 
 Examples:
   $ export PROOFHOUSE_TOKEN=$(proofhouse token create --role agent --name laptop)
+  $ proofhouse token invite ada --role maintainer
   $ proofhouse token list
   $ proofhouse token revoke tok_5f3a9c01d2e4b876`;
 
 const token = new Command("token")
-  .summary("make, list and revoke tokens")
+  .summary("make, list and revoke tokens, and invite people")
   .addHelpText("afterAll", HELP);
 
 token
@@ -34,6 +36,24 @@ token
     const created = await client.createToken({ body: { role, name } });
     if (!options.json) warn(`Made ${role} token ${created.id}. It is not shown again.`);
     show(options, created, ({ token }) => token);
+  });
+
+token
+  .command("invite")
+  .summary("make a link with which one person joins, once")
+  .argument("<name>", "the person")
+  .addOption(
+    new Option("--role <role>", "what they may do")
+      .choices(INVITED_ROLES)
+      .default("agent" as const),
+  )
+  .addOption(jsonOption)
+  .action(async (name, { role, ...options }) => {
+    const { client } = await Session.open();
+    const invitation = await client.createInvitation({ body: { role, name } });
+    if (!options.json)
+      warn(`It works once, within a week. To withdraw it, revoke ${invitation.id}.`);
+    show(options, invitation, ({ url }) => url);
   });
 
 token

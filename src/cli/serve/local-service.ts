@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Miniflare } from "miniflare";
 import { usageError } from "../exit.ts";
 import { HOST } from "./address.ts";
 import { OPTIONAL_PARTS_MISSING } from "./pinned-node.ts";
@@ -12,6 +11,7 @@ export interface LocalService {
   packageRoot: string;
   /** The Worker's bundle. */
   script: string;
+  host?: string;
   port: number;
   state: string;
   variables: Record<string, string>;
@@ -21,8 +21,20 @@ export interface LocalService {
   extend?(options: ReturnType<typeof workerOptions>): ReturnType<typeof workerOptions>;
 }
 
-/** Starts the Worker on Miniflare, on loopback, with its state on disk. */
-export async function startMiniflare(service: LocalService): Promise<Miniflare> {
+export interface Serving {
+  url: string;
+  stop(): Promise<void>;
+}
+
+/**
+ * Miniflare's own port also answers for its tools, under /cdn-cgi and by MF-* headers. So users get
+ * a socket of this Worker, which can only pass a request on, and that port stays on loopback.
+ */
+const FRONT = "front";
+const FRONT_SCRIPT = "export default { fetch: (request, env) => env.SERVICE.fetch(request) };";
+
+/** Starts the Worker on Miniflare, with its state on disk. */
+export async function startMiniflare(service: LocalService): Promise<Serving> {
   const { Miniflare, Response, convertV4MiniflareOptions } = await import("miniflare").catch(
     (error) => {
       throw usageError(`${OPTIONAL_PARTS_MISSING}\n${error.message}`);
@@ -31,6 +43,7 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
   const {
     packageRoot,
     script,
+    host = HOST,
     port,
     state,
     variables,
@@ -51,12 +64,20 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
       ? { RATE_LIMIT: { namespace_id: "1", simple: { limit: rateLimit, period: 60 as const } } }
       : undefined,
   };
+  const front = {
+    name: FRONT,
+    compatibilityDate: options.compatibilityDate,
+    modules: true,
+    script: FRONT_SCRIPT,
+    serviceBindings: { SERVICE: options.name },
+    unsafeDirectSockets: [{ host, port }],
+  };
   tuneRuntime();
   tetherRuntime();
   const miniflare = new Miniflare({
-    ...convertV4MiniflareOptions({ workers: [worker] }),
+    ...convertV4MiniflareOptions({ workers: [worker, front] }),
     host: HOST,
-    port,
+    port: 0,
     resourcePersistencePath: state,
     cf: false,
     telemetry: { enabled: false },
@@ -69,5 +90,6 @@ export async function startMiniflare(service: LocalService): Promise<Miniflare> 
     if (error.code !== "ERR_ADDRESS_IN_USE") throw error;
     throw usageError(`Port ${port} is in use. Set PORT to another.`);
   });
-  return miniflare;
+  const { origin } = await miniflare.unsafeGetDirectURL(FRONT);
+  return { url: origin, stop: () => miniflare.dispose() };
 }

@@ -8,6 +8,7 @@ interface WranglerConfig {
   d1_databases: { binding: string; database_name: string }[];
   durable_objects: { bindings: { name: string; class_name: string }[] };
   workflows: { binding: string; name: string; class_name: string }[];
+  kv_namespaces: { binding: string }[];
   r2_buckets: { binding: string; bucket_name: string }[];
   queues: {
     producers: { binding: string; queue: string }[];
@@ -28,6 +29,7 @@ export function workerOptions(configPath: string) {
     name: config.name,
     compatibilityDate: config.compatibility_date,
     d1Databases: table(config.d1_databases, (db) => [db.binding, db.database_name]),
+    kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),
     r2Buckets: table(config.r2_buckets, (bucket) => [bucket.binding, bucket.bucket_name]),
     durableObjects: table(config.durable_objects.bindings, (object) => [
       object.name,

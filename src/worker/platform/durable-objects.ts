@@ -1,5 +1,6 @@
-// What the Worker and a repository's two Durable Objects say to each other.
+// What the Worker and its Durable Objects say to each other.
 
+import type { SyncReport } from "../../api/github-app.ts";
 import type { ObjectType } from "../../core/git/object.ts";
 import { Problem, type ProblemDocument } from "../../core/problem.ts";
 
@@ -36,6 +37,12 @@ export interface ObjectStoreObject extends Rpc.DurableObjectBranded {
   query(subject: string, name: string, input: unknown): Promise<Reply<QueryAnswer>>;
   upload(zipped: Uint8Array): Promise<Reply<Uploaded>>;
   erase(): Promise<void>;
+}
+
+export interface GithubAppObject extends Rpc.DurableObjectBranded {
+  token(installationId: number, repositoryId: number): Promise<Reply<string>>;
+  syncSoon(): Promise<void>;
+  lastSync(): Promise<SyncReport | null>;
 }
 
 export interface QueryAnswer {

@@ -1,9 +1,12 @@
-import type { ObjectStoreObject, RecordObject } from "./durable-objects.ts";
+import type { GithubAppObject, ObjectStoreObject, RecordObject } from "./durable-objects.ts";
 
 export interface Env {
   REGISTRY: D1Database;
   RECORDS: DurableObjectNamespace<RecordObject>;
   OBJECTS: DurableObjectNamespace<ObjectStoreObject>;
+  GITHUB_APP: DurableObjectNamespace<GithubAppObject>;
+  /** MCP clients' registrations and OAuth tokens. The library fixes its name. */
+  OAUTH_KV: KVNamespace;
   RUNS: Workflow;
   RUN_DATA: R2Bucket;
   JOBS: Queue;
@@ -19,6 +22,10 @@ export interface Env {
   PROOFHOUSE_SECRET_KEY?: string;
   /** `requests` logs every request; `debug` adds the messages of exceptions. */
   PROOFHOUSE_LOG?: string;
+  /** The service's address, where a proxy hides it or there are several. */
+  PROOFHOUSE_PUBLIC_URL?: string;
+  /** Where the GitHub App is made, if on an Enterprise Server. */
+  PROOFHOUSE_GITHUB_URL?: string;
 
   /** The model for hosted runs in repositories that configure none of their own. */
   PROOFHOUSE_MODEL_PROVIDER?: string;

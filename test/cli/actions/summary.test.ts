@@ -3,11 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { afterEach, expect, test, vi } from "vitest";
-import {
-  MAX_SUMMARY_BYTES,
-  markdownTable,
-  writeSummary,
-} from "../../../src/cli/actions/summary.ts";
+import { MAX_SUMMARY_BYTES, writeSummary } from "../../../src/cli/actions/summary.ts";
+import { markdownTable } from "../../../src/core/ci/markdown.ts";
 import { tempFolder } from "../../support/checkout.ts";
 
 afterEach(() => void vi.unstubAllEnvs());

@@ -1,4 +1,6 @@
+import { checkDetails } from "../../../core/ci/check-run.ts";
 import { commitStatus } from "../../../core/ci/commit-status.ts";
+import { sha256Hex } from "../../../core/digest.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Env } from "../../platform/env.ts";
 import { fetchMissing, orMissing } from "../../platform/forge/fetch-missing.ts";
@@ -62,12 +64,16 @@ export async function postStatus(repo: Repo, commit: string, env: Env): Promise<
   if (!verdict) return repo.update(Outbox).add({ kind: "status", key: commit });
 
   const status = commitStatus(verdict);
-  // GitHub keeps at most 1,000 statuses for a commit and context.
-  const posting = await repo.update(StatusStore).begin(commit, status);
+  const details = checkDetails(verdict);
+  // What is remembered of a check run stands for its details too, so that a change in them is posted.
+  const digest = forge.showsDetails && sha256Hex(JSON.stringify([status, details]));
+  const shown = digest ? { ...status, description: digest } : status;
+  // GitHub keeps at most 1,000 statuses or check runs of one name for a commit.
+  const posting = await repo.update(StatusStore).begin(commit, shown);
   if (!posting) return;
   const link = posting.serviceUrl && `${posting.serviceUrl}/r/${repo.slug}/commits/${commit}`;
-  await forge.postStatus(commit, status, link);
-  await repo.update(StatusStore).posted(commit, status);
+  await forge.postStatus(commit, status, details, link);
+  await repo.update(StatusStore).posted(commit, shown);
 }
 
 const APPLIED_AT_ONCE = 3;

@@ -27,8 +27,18 @@ export async function receive(
   provider: Provider,
   request: DeliveryRequest,
 ): Promise<{ id: number }> {
-  const protocol = PROTOCOLS[provider];
   const repo = await signedFor(provider, request);
+  return { id: await storeDelivery(provider, repo, request, repo.slug) };
+}
+
+/** Reads and stores a delivery that is known to be authentic, about the repository `name`. */
+export async function storeDelivery(
+  provider: Provider,
+  repo: Repo,
+  request: Delivered & { origin: string },
+  name: string,
+): Promise<number> {
+  const protocol = PROTOCOLS[provider];
   const { webhooks } = await repo.read(SettingStore).get();
 
   const header = (name: string): string =>
@@ -42,10 +52,11 @@ export async function receive(
     repo.write(DeliveryStore).receive(envelope, contents, request.origin);
 
   try {
-    return { id: await store(protocol.read(request, repo.slug, webhooks)) };
+    return await store(protocol.read(request, name, webhooks));
   } catch (error) {
     // It was signed, so a maintainer will want to see why it did not count.
-    if (error instanceof Problem) await store({ refused: describe(error) });
+    if (error instanceof Problem && error.document.status < 500)
+      await store({ refused: describe(error) });
     throw error;
   }
 }

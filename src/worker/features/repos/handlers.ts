@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { repoOperations } from "../../../api/repos.ts";
-import { newId } from "../../../core/digest.ts";
+import { newId, newToken, sha256Hex } from "../../../core/digest.ts";
 import { isObject } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { SECRET_SETTINGS } from "../../../core/settings.ts";
@@ -13,7 +13,7 @@ import { HeadStore } from "../../platform/record/heads.ts";
 import { RequestStore } from "../../platform/record/idempotency.ts";
 import { SettingStore } from "../../platform/record/settings.ts";
 import { listRepos, registerRepo, unregisterRepo } from "../../platform/registry/repos.ts";
-import { listTokens, newToken, revokeToken, saveToken } from "../../platform/registry/tokens.ts";
+import { listTokens, revokeToken, saveToken } from "../../platform/registry/tokens.ts";
 import { BackupStore } from "../backup/store/backup.ts";
 import { eraseRepo } from "./erase.ts";
 
@@ -45,7 +45,7 @@ export const repoHandlers: Handlers<typeof repoOperations> = {
     const proposed = { id: newId("tok"), sealed: await seal(env, newToken()) };
     const { id, sealed } = await repo.write(RequestStore).settle(proposed);
     const issued = { id, ...body, token: await unseal(env, sealed) };
-    await saveToken(env, repo, actor, issued);
+    await saveToken(env, repo, actor, { id, ...body, hash: sha256Hex(issued.token) });
     return issued;
   },
 

@@ -1,3 +1,4 @@
+import type { CheckDetails } from "../../../core/ci/check-run.ts";
 import type { CommitStatus } from "../../../core/ci/commit-status.ts";
 import type { Commit } from "../../../core/git/commit.ts";
 import type { GitObject } from "../../../core/git/object.ts";
@@ -20,5 +21,12 @@ export interface Forge {
   blob(id: string): Promise<Uint8Array>;
   /** An issue with all of its comments, never a part of them. */
   issue(number: number): Promise<Item>;
-  postStatus(commit: string, status: CommitStatus, link?: string): Promise<void>;
+  /** Whether it shows a status's details, as only an App's check run can. */
+  readonly showsDetails: boolean;
+  postStatus(
+    commit: string,
+    status: CommitStatus,
+    details: CheckDetails,
+    link?: string,
+  ): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import reposAndTokens from "../../../../migrations/registry/0001_repos_and_tokens.sql";
 import signingKeys from "../../../../migrations/registry/0002_signing_keys.sql";
 import sessions from "../../../../migrations/registry/0003_sessions.sql";
+import people from "../../../../migrations/registry/0004_people.sql";
 import type { Env } from "../env.ts";
 
 /** By file name, in wrangler's own table, so that `wrangler d1 migrations` agrees with us. */
@@ -8,6 +9,7 @@ const MIGRATIONS = {
   "0001_repos_and_tokens.sql": reposAndTokens,
   "0002_signing_keys.sql": signingKeys,
   "0003_sessions.sql": sessions,
+  "0004_people.sql": people,
 };
 
 let migrated = false;

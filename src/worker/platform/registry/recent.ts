@@ -25,4 +25,8 @@ export class Recent<Value> {
     if (value !== undefined) this.#entries.set(key, { value, at: now });
     return value;
   }
+
+  forget(key: string): void {
+    this.#entries.delete(key);
+  }
 }

@@ -17,39 +17,40 @@ const recent = new Recent<string>();
 export async function startSession(
   env: Env,
   kind: keyof typeof LIFETIME_MS,
-  tokenHash: string,
+  subject: string,
+  lifetimeMs: number = LIFETIME_MS[kind],
 ): Promise<StartedSession> {
   const db = await registry(env);
   const secret = randomHex(24);
   const now = Date.now();
-  const expires = now + LIFETIME_MS[kind];
+  const expires = now + lifetimeMs;
   const insert = db.prepare(
-    "INSERT INTO sessions (hash, kind, token_hash, expires) VALUES (?, ?, ?, ?)",
+    "INSERT INTO sessions (hash, kind, subject, expires) VALUES (?, ?, ?, ?)",
   );
   await db.batch([
     db.prepare("DELETE FROM sessions WHERE expires <= ?").bind(now),
-    insert.bind(sha256Hex(secret), kind, tokenHash, expires),
+    insert.bind(sha256Hex(secret), kind, subject, expires),
   ]);
   return { secret, expires: new Date(expires) };
 }
 
-/** The hash of the token that a browser's session stands for. */
+/** The subject that a browser's session stands for. */
 export function findSession(env: Env, secret: string): Promise<string | undefined> {
   return recent.get(secret, async () => {
     const query = (await registry(env)).prepare(
-      "SELECT token_hash FROM sessions WHERE hash = ? AND kind = 'browser' AND expires > ?",
+      "SELECT subject FROM sessions WHERE hash = ? AND kind = 'browser' AND expires > ?",
     );
     const bound = query.bind(sha256Hex(secret), Date.now());
-    return (await bound.first<string>("token_hash")) ?? undefined;
+    return (await bound.first<string>("subject")) ?? undefined;
   });
 }
 
-/** The hash of the token that a link stands for. Of two requests that race, one gets it. */
+/** The subject that a link stands for. Of two requests that race, one gets it. */
 export async function spendLink(env: Env, secret: string): Promise<string | null> {
   const spend = (await registry(env)).prepare(
-    "DELETE FROM sessions WHERE hash = ? AND kind = 'link' AND expires > ? RETURNING token_hash",
+    "DELETE FROM sessions WHERE hash = ? AND kind = 'link' AND expires > ? RETURNING subject",
   );
-  return spend.bind(sha256Hex(secret), Date.now()).first<string>("token_hash");
+  return spend.bind(sha256Hex(secret), Date.now()).first<string>("subject");
 }
 
 export async function endSession(env: Env, secret: string): Promise<void> {

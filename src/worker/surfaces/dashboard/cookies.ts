@@ -2,8 +2,8 @@ import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { CookieOptions } from "hono/utils/cookie";
 
-/** `notice` carries a form's confirmation across its redirect. */
-type Name = "session" | "notice";
+/** `notice` carries a form's confirmation across its redirect, and `github` a sign-in under way. */
+type Name = "session" | "notice" | "github";
 
 /**
  * Lax and not Strict, or the commit status's link would always land on the sign-in page. Over

@@ -6,7 +6,7 @@ import { Problem } from "../../../core/problem.ts";
 import { logError } from "../../platform/log.ts";
 import { lackOfRoom } from "../../platform/storage/disk.ts";
 import type { HonoEnv } from "../http/hono-env.ts";
-import { nextOf, SignIn } from "./sign-in.tsx";
+import { nextOf, signInPage } from "./sign-in.tsx";
 import { Layout, ProblemText } from "./ui/layout.tsx";
 import { withQuery } from "./visit.ts";
 
@@ -23,7 +23,7 @@ export async function problemPage(error: Error, c: Context<HonoEnv>): Promise<Re
   const { status, retry_after } = problem.document;
   c.status(status as ContentfulStatusCode);
   if (retry_after) c.header("retry-after", String(retry_after));
-  if (status === 401) return c.html(<SignIn next={nextOf(c)} problem={problem} />);
+  if (status === 401) return c.html(await signInPage(c, problem));
 
   const title = TITLES.get(status) ?? "That did not work";
   const actor = c.get("caller")?.actor;
@@ -39,7 +39,7 @@ export async function problemPage(error: Error, c: Context<HonoEnv>): Promise<Re
           Go to the overview
         </a>
         {(status === 403 || problem.document.code === "repo-not-found") && (
-          <a href={withQuery("/sign-in", { next: nextOf(c) })}>Sign in with another token</a>
+          <a href={withQuery("/sign-in", { next: nextOf(c) })}>Sign in as someone else</a>
         )}
       </p>
     </Layout>,

@@ -11,10 +11,11 @@ import { signedIn } from "./session.ts";
 import { Layout } from "./ui/layout.tsx";
 import { type Page, type Visit, VisitContext } from "./visit.ts";
 
-/** Shows a page, or takes one of its forms. */
-export function servePage(page: Page): Handler<HonoEnv> {
+/** Shows a page, or takes one of its forms. A page that is about access is made from the request. */
+export function servePage(source: Page | ((c: Context<HonoEnv>) => Page)): Handler<HonoEnv> {
   return async (c) => {
     const visit = await visitOf(c);
+    const page = typeof source === "function" ? source(c) : source;
     if (c.req.method === "POST") return takeForm(c, page, visit);
     // A refresh in the background must not use up another tab's confirmation.
     const isRefresh = c.req.header("sec-fetch-dest") === "empty";
@@ -28,16 +29,18 @@ export function callsOf(c: Context<HonoEnv>, caller: Caller, slug = ""): Visit["
 }
 
 async function visitOf(c: Context<HonoEnv>): Promise<Visit> {
-  const caller = await signedIn(c);
   const { owner, name, id = "" } = c.req.param();
-  const repo = await repoFor(c.env, caller, `${owner}/${name}`);
+  const named = owner && `${owner}/${name}`;
+  const caller = await signedIn(c, named);
+  const repo = named ? await repoFor(c.env, caller, named) : undefined;
   c.set("repo", repo);
+  const slug = repo?.slug ?? "";
   const url = new URL(c.req.url);
-  const calls = callsOf(c, caller, repo.slug);
+  const calls = callsOf(c, caller, slug);
   return {
     calls,
     actor: caller.actor,
-    slug: repo.slug,
+    slug,
     url,
     id,
     query: fieldsOf(url.searchParams),
@@ -52,7 +55,7 @@ async function takeForm(c: Context<HonoEnv>, page: Page, visit: Visit): Promise<
   try {
     const { notice, next, secret } = await action(visit, fields);
     if (secret) return await render(c, page, { ...visit, secret }, notice);
-    writeCookie(c, "notice", notice);
+    if (notice) writeCookie(c, "notice", notice);
     return c.redirect(next ?? visit.url.pathname + visit.url.search, 303);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

@@ -10,6 +10,7 @@ import type { Fields } from "./fields.ts";
 export interface Visit {
   calls: Calls;
   actor: Actor;
+  /** Empty on a page that is about no one repository. */
   slug: string;
   url: URL;
   /** The last part of the path, on a page that is about one thing. */
@@ -30,7 +31,7 @@ export interface View {
 
 /** What came of a form: a confirmation, on this page or at `next`. */
 export interface Done {
-  notice: string;
+  notice?: string;
   next?: string;
   secret?: string;
 }

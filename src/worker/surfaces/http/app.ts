@@ -1,9 +1,11 @@
 import { type Context, Hono, type Next } from "hono";
 import { matchedRoutes } from "hono/route";
+import { publicUrlSchema } from "../../../core/base-url.ts";
 import { Problem } from "../../../core/problem.ts";
 import { type LogFields, logError, logInfo } from "../../platform/log.ts";
 import { lackOfRoom } from "../../platform/storage/disk.ts";
 import { dashboard } from "../dashboard/routes.ts";
+import { oauthRoutes } from "../mcp/oauth-routes.ts";
 import { mcp } from "../mcp/routes.ts";
 import { discardBody } from "./body.ts";
 import type { HonoEnv } from "./hono-env.ts";
@@ -15,6 +17,7 @@ export const app = new Hono<HonoEnv>();
 app.use(frame);
 mountOperations(app);
 app.route("/mcp", mcp);
+app.route("/", oauthRoutes);
 app.route("/", dashboard);
 
 app.notFound((c) => {
@@ -36,6 +39,14 @@ async function frame(c: Context<HonoEnv>, next: Next): Promise<void> {
   c.set("requestId", crypto.randomUUID());
   if (!c.env.PROOFHOUSE_ADMIN_TOKEN) {
     const detail = "This deployment has no root token. Set the secret PROOFHOUSE_ADMIN_TOKEN.";
+    throw Problem.unavailable("not-configured", detail);
+  }
+  if (
+    c.env.PROOFHOUSE_PUBLIC_URL &&
+    !publicUrlSchema.safeParse(c.env.PROOFHOUSE_PUBLIC_URL).success
+  ) {
+    const detail =
+      "PROOFHOUSE_PUBLIC_URL must be such as https://proofhouse.example.com, with no path.";
     throw Problem.unavailable("not-configured", detail);
   }
   const started = Date.now();

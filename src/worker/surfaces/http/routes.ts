@@ -97,6 +97,11 @@ function respond({ output: shape, status = 200 }: Operation, output: unknown): R
   if (output === null) return new Response(null, { status: 204 });
   const code = typeof status === "number" ? status : status.of(output as never);
   if (!isRaw(shape)) return Response.json(output, { status: code });
-  const headers = { "content-type": shape.mediaType, "x-content-type-options": "nosniff" };
+  const headers = {
+    "content-type": shape.mediaType,
+    "x-content-type-options": "nosniff",
+    // nginx would otherwise hold a stream's events back until it had a buffer of them.
+    "x-accel-buffering": "no",
+  };
   return new Response(output as string | ReadableStream, { status: code, headers });
 }

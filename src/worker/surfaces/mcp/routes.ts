@@ -1,11 +1,32 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { Problem } from "../../../core/problem.ts";
-import { authenticate, bearerToken } from "../../platform/access/authenticate.ts";
+import {
+  authenticate,
+  authenticateSubject,
+  bearerToken,
+} from "../../platform/access/authenticate.ts";
+import type { Caller } from "../../platform/access/caller.ts";
 import { jsonBody } from "../../platform/json-body.ts";
 import { readBody } from "../http/body.ts";
 import type { HonoEnv } from "../http/hono-env.ts";
+import { OAUTH_PATHS } from "./oauth-paths.ts";
+import { loadOauth, offersOauth } from "./oauth-routes.ts";
 
-export const mcp = new Hono<HonoEnv>().all("/", async (c) => {
+/** As the OAuth library writes its tokens. Ours have no colon. */
+const OAUTH_TOKEN = /^[^:]+:[^:]+:[^:]+$/;
+
+export const mcp = new Hono<HonoEnv>();
+
+// A refusal says where OAuth begins, which is how a client with no token finds it.
+mcp.use(async (c, next) => {
+  await next();
+  const url = new URL(c.req.url);
+  if (c.res.status !== 401 || !offersOauth(url)) return;
+  const metadata = url.origin + OAUTH_PATHS.resourceMetadata;
+  c.res.headers.set("www-authenticate", `Bearer resource_metadata="${metadata}"`);
+});
+
+mcp.all("/", async (c) => {
   const request = c.req.raw;
   const { headers } = request;
   const { origin } = new URL(request.url);
@@ -14,7 +35,7 @@ export const mcp = new Hono<HonoEnv>().all("/", async (c) => {
     throw Problem.forbidden("origin-refused", "Pages from other origins cannot use MCP.");
   }
 
-  const caller = await authenticate(c.env, bearerToken(headers), { origin });
+  const caller = await callerOf(c, origin);
   const { repo } = caller;
   c.set("caller", caller);
   c.set("repo", repo);
@@ -32,3 +53,11 @@ export const mcp = new Hono<HonoEnv>().all("/", async (c) => {
   const exchange = { env: c.env, origin, headers };
   return serveMcp(request, message, { exchange, caller, repo, requestId: c.get("requestId") });
 });
+
+async function callerOf(c: Context<HonoEnv>, origin: string): Promise<Caller> {
+  const token = bearerToken(c.req.raw.headers);
+  const isOauth = token && OAUTH_TOKEN.test(token) && offersOauth(new URL(origin));
+  if (!isOauth) return authenticate(c.env, token, { origin });
+  const { subjectOfToken } = await loadOauth(c);
+  return authenticateSubject(c.env, await subjectOfToken(c.env, origin, token));
+}

@@ -1,9 +1,10 @@
 import { env } from "cloudflare:workers";
 import { afterEach, expect, test, vi } from "vitest";
 import { SERVICE } from "../../../../src/core/actor.ts";
+import { newToken, sha256Hex } from "../../../../src/core/digest.ts";
 import { authenticate } from "../../../../src/worker/platform/access/authenticate.ts";
 import { findRepo, registerRepo } from "../../../../src/worker/platform/registry/repos.ts";
-import { newToken, saveToken } from "../../../../src/worker/platform/registry/tokens.ts";
+import { saveToken } from "../../../../src/worker/platform/registry/tokens.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -11,7 +12,7 @@ test("a token that another isolate revokes stops within ten seconds, however bus
   vi.useFakeTimers({ toFake: ["Date"] });
   await registerRepo(env, "team/repo");
   const token = newToken();
-  const issued = { id: "tok_1", role: "agent" as const, name: "agent", token };
+  const issued = { id: "tok_1", role: "agent" as const, name: "agent", hash: sha256Hex(token) };
   await saveToken(env, await findRepo(env, "team/repo"), SERVICE, issued);
   const isAdmitted = () =>
     authenticate(env, token, { origin: "" }).then(

@@ -10,13 +10,15 @@ import type { RecordContext } from "../../../platform/record/store.ts";
 import type { ApprovalEvents } from "../../gates/store/approvals.ts";
 import type { GateRunEvents } from "../../gates/store/run-projection.ts";
 
+const HAS_APP = "github-app";
+
 type VerdictEvents = GateRunEvents & ApprovalEvents & HeadEvents;
 
 /** Which commit statuses are due, and what the forge was last told. */
 export class StatusStore {
   static readonly calls = {
     name: "statuses",
-    updates: ["begin", "posted"],
+    updates: ["begin", "posted", "useApp", "postAgain"],
   } as const;
 
   readonly #context: RecordContext;
@@ -35,7 +37,20 @@ export class StatusStore {
   }
 
   hasForge(): boolean {
-    return this.#context.store(SecretStore).sealed(FORGE_TOKEN) !== undefined;
+    const { state, store } = this.#context;
+    return state.storage.kv.get(HAS_APP) === true || !!store(SecretStore).sealed(FORGE_TOKEN);
+  }
+
+  /** Notes that the GitHub App reaches this repository. It is not logged: no backup has an App. */
+  useApp(serviceUrl: string): void {
+    this.#context.state.storage.kv.put(HAS_APP, true);
+    this.reachedAt(serviceUrl);
+  }
+
+  /** For someone who asks on the forge, where the last post may have gone stale. */
+  postAgain(commit: string): void {
+    this.#context.db.run("DELETE FROM posted_statuses WHERE commit_id = ?", commit);
+    this.refresh(commit);
   }
 
   refresh(...commits: string[]): void {

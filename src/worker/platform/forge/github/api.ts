@@ -54,15 +54,34 @@ export class GithubApi {
   }
 
   async post(path: string, body: object): Promise<void> {
-    const response = await this.#send(this.#root + path, { body: JSON.stringify(body) });
+    const response = await this.#send(this.#root + path, {
+      method: "POST",
+      body: JSON.stringify(body),
+    });
     await response.body?.cancel();
   }
 
-  async #send(target: string, options: { accept?: string; body?: string } = {}): Promise<Response> {
+  /** A write whose answer is wanted. */
+  async write<T>(
+    method: "POST" | "PATCH",
+    path: string,
+    body: object,
+    schema: z.ZodType<T>,
+  ): Promise<T> {
+    return readJson(
+      await this.#send(this.#root + path, { method, body: JSON.stringify(body) }),
+      schema,
+    );
+  }
+
+  async #send(
+    target: string,
+    options: { method?: string; accept?: string; body?: string } = {},
+  ): Promise<Response> {
     let url = this.#underBase(target, this.#base);
     for (let redirects = 0; ; redirects++) {
       const response = await fetch(url, {
-        method: options.body === undefined ? "GET" : "POST",
+        method: options.method,
         body: options.body,
         headers: {
           Accept: options.accept ?? JSON_TYPE,

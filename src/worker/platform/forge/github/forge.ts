@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { CheckDetails } from "../../../../core/ci/check-run.ts";
 import type { CommitStatus } from "../../../../core/ci/commit-status.ts";
 import { STATUS_CONTEXT } from "../../../../core/ci/commit-status.ts";
 import { listedFolders, rebuildTrees, treeListing } from "../../../../core/ci/forge-trees.ts";
@@ -16,6 +17,7 @@ import {
 import { MAX_ISSUE_CHARACTERS, MAX_ISSUE_COMMENTS } from "../../../../core/research/limits.ts";
 import type { Forge } from "../forge.ts";
 import type { GithubApi } from "./api.ts";
+import { postCheckRun } from "./check-runs.ts";
 
 const named = z.object({ sha: objectIdSchema });
 const listedCommit = named
@@ -33,9 +35,11 @@ const listedCommit = named
   );
 
 export class Github implements Forge {
+  readonly showsDetails: boolean;
   readonly #api: GithubApi;
 
-  constructor(api: GithubApi) {
+  constructor(api: GithubApi, { isApp = false } = {}) {
+    this.showsDetails = isApp;
     this.#api = api;
   }
 
@@ -74,7 +78,13 @@ export class Github implements Forge {
     return githubItem({ ...issue, comments });
   }
 
-  postStatus(commit: string, status: CommitStatus, link?: string): Promise<void> {
+  postStatus(
+    commit: string,
+    status: CommitStatus,
+    details: CheckDetails,
+    link?: string,
+  ): Promise<void> {
+    if (this.showsDetails) return postCheckRun(this.#api, commit, { ...status, ...details, link });
     const body = { ...status, context: STATUS_CONTEXT, target_url: link };
     return this.#api.post(`/statuses/${commit}`, body);
   }

@@ -4,6 +4,7 @@ import type { Page as Listed } from "../../../../api/paging.ts";
 import type { SettingsView, Token } from "../../../../api/repos.ts";
 import { TOKEN_ROLES, type TokenRole } from "../../../../core/actor.ts";
 import { PROVIDERS } from "../../../../core/ci/facts.ts";
+import { INVITED_ROLES } from "../../../../core/joining.ts";
 import { Problem } from "../../../../core/problem.ts";
 import { asInput } from "../fields.ts";
 import { Heading, List, Pager, Row } from "../ui/blocks.tsx";
@@ -22,6 +23,15 @@ export const settingsPage: Page = {
       const body = asInput<{ name: string; role: TokenRole }>(fields, ["name", "role"]);
       const { token } = await calls.createToken({ body });
       return { notice: "Token made. Copy it now: it is not shown again.", secret: token };
+    },
+
+    async invite({ calls }, fields) {
+      const body = asInput<{ name: string; role: "agent" }>(fields, ["name", "role"]);
+      const { url } = await calls.createInvitation({ body });
+      return {
+        notice: "Send this link to that person. It works once, within a week.",
+        secret: url,
+      };
     },
 
     async revokeToken({ calls }, { subject: id = "" }) {
@@ -104,6 +114,12 @@ function Tokens({ items, next_cursor }: Listed<Token>): Child {
         {(token) => <TokenRow {...token} />}
       </List>
       <Pager next={next_cursor} />
+      <FoldedForm label="Invite a person" action="invite" submit="Make the link" tone="primary">
+        <div class="fields">
+          <Input name="name" label="Their name" required />
+          <Select name="role" label="Their role" options={INVITED_ROLES} value="agent" />
+        </div>
+      </FoldedForm>
       <FoldedForm label="New token" action="createToken" submit="Make it" tone="primary">
         <div class="fields">
           <Input name="name" label="Name" placeholder="Who or what holds it" required />

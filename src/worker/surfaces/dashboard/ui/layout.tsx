@@ -118,7 +118,7 @@ function Masthead({ actor, slug, path = "", live }: Place): Child {
           )}
           <span class="who">
             {actor.name}
-            {actor.name !== actor.role && <span class="tag">{actor.role}</span>}
+            {slug && actor.name !== actor.role && <span class="tag">{actor.role}</span>}
           </span>
           <button type="submit">Sign out</button>
         </form>
