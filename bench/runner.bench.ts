@@ -15,7 +15,7 @@ export default async function runner(bench: Bench): Promise<void> {
 
 async function placeWith(bench: Bench, gates: { id: string; runs: string }[]) {
   const checkout = project({ [MODEL_PATH]: JSON.stringify({ version: 1, gates }) });
-  return { cwd: checkout.root, env: (await bench.team()).agent.env };
+  return { cwd: checkout.root, env: { ...(await bench.team()).agent.env, CI: "true" } };
 }
 
 async function timeJobs(bench: Bench): Promise<void> {

@@ -10,6 +10,8 @@ const { judgeCompletion } = gateOperations;
 
 /** A failure's cause is at the end of its output, and a long answer loses the ends of its texts. */
 const OUTPUT_TAIL = 1500;
+const FAILURES_NAMED = 5;
+const MESSAGE_START = 500;
 
 export const gateTools = {
   get_task: defineTool(
@@ -62,6 +64,14 @@ function digestOf(completion: Completion): object {
 
 function standingOf({ id, status, reason, remediation, awaits_ci, evidence }: JudgedGate): object {
   if (status === "pass") return { id, status, reason };
-  const output = evidence?.output?.slice(-OUTPUT_TAIL);
-  return { id, status, reason, remediation, awaits_ci, output, url: evidence?.url };
+  const failures = evidence?.tests?.failures
+    ?.slice(0, FAILURES_NAMED)
+    .map(({ id, file, line, message }) => ({
+      id,
+      file,
+      line,
+      message: message?.slice(0, MESSAGE_START),
+    }));
+  const output = failures ? undefined : evidence?.output?.slice(-OUTPUT_TAIL);
+  return { id, status, reason, remediation, awaits_ci, failures, output, url: evidence?.url };
 }

@@ -2,6 +2,8 @@ import { folded, markdownList, markdownTable } from "../../core/ci/markdown.ts";
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
 import { hasNoChange, owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import { isUnverified, refuses } from "../../core/gates/status.ts";
+import { MAX_NAMED_TESTS, type RunTests } from "../../core/tests/results.ts";
+import { failureLines } from "../../core/tests/wording.ts";
 import type { RunResult } from "../gates/run.ts";
 import { type Annotation, annotate } from "./annotations.ts";
 import { writeSummary } from "./summary.ts";
@@ -24,6 +26,7 @@ export function reportVerdict(
   const isModelAtFault = !finishable && completion.model_status !== "ok";
   annotate([
     ...gates.flatMap((gate) => annotationOf(gate, doubtful)),
+    ...gates.flatMap(({ evidence }) => failuresIn(evidence?.tests)),
     ...doubts.map((message) => locate({ level: isModelAtFault ? "error" : doubtful, message })),
   ]);
   writeSummary([
@@ -41,25 +44,26 @@ export function reportVerdict(
       ["Question", "Status", "What was read"],
       questions.map(({ question, status, evidence }) => [question, status, evidence]),
     ),
-    ...gates.flatMap(({ id, evidence }) => outputOf(id, evidence?.output)),
+    ...gates.flatMap(({ id, evidence }) => causeOf(id, evidence?.tests, evidence?.output)),
   ]);
 }
 
 /** The same for the gates that were just run. */
 export function reportRuns(results: readonly RunResult[]): void {
   const faults = results.filter(({ status }) => status === "fail" || status === "unrecorded");
-  annotate(
-    faults.map(({ id, status, reason }) => {
+  annotate([
+    ...faults.map(({ id, status, reason }): Annotation => {
       return { level: "error", title: `Gate ${id}: ${status}`, message: reason };
     }),
-  );
+    ...faults.flatMap(({ tests }) => failuresIn(tests)),
+  ]);
   writeSummary([
     `## Proofhouse: ${results.length === 0 ? "this change needs no gate" : "gate runs"}`,
     ...markdownTable(
       ["Gate", "Status", "Why"],
       results.map(({ id, status, reason }) => [id, status, reason]),
     ),
-    ...faults.flatMap(({ id, run }) => outputOf(id, run?.output)),
+    ...faults.flatMap(({ id, run, tests }) => causeOf(id, tests, run?.output)),
   ]);
 }
 
@@ -82,6 +86,14 @@ function locate(annotation: Annotation): Annotation {
   return file ? { ...annotation, file, line: Number(line) } : annotation;
 }
 
-function outputOf(id: string, output: string | undefined): string[] {
+function failuresIn(tests: RunTests | null | undefined): Annotation[] {
+  return (tests?.failures ?? []).map(({ id, file, line, message = "It failed." }) => {
+    return { level: "error", title: id, file, line, message };
+  });
+}
+
+function causeOf(id: string, tests: RunTests | null | undefined, output?: string): string[] {
+  const failures = failureLines(tests, { named: MAX_NAMED_TESTS }).join("\n");
+  if (failures) return [folded(`The tests that failed in ${id}`, failures)];
   return output ? [folded(`The end of what ${id} printed`, output)] : [];
 }

@@ -5,11 +5,13 @@ import type { Task } from "../../core/gates/task.ts";
 import { grounds, listed, NAMED } from "../../core/gates/wording.ts";
 import { short } from "../../core/git/object.ts";
 import { groupBy } from "../../core/lists.ts";
+import { failureLines } from "../../core/tests/wording.ts";
 import { withoutTerminalCodes } from "../../core/text.ts";
 import { indented, oneLine, table } from "../output.ts";
 import type { RunResult } from "./run.ts";
 
 const OUTPUT_LINES = 12;
+const FAILURES_NAMED = 5;
 
 /** What refuses first, why, and the command that settles it. `verbose` adds all the rest. */
 export function renderVerdict(completion: Completion, { verbose = false } = {}): string[] {
@@ -66,11 +68,17 @@ function details({ status, evidence, remediation }: JudgedGate): string[] {
   if (status === "pass") return [];
   const output = withoutTerminalCodes(evidence?.output ?? "").trimEnd();
   const tail = output ? output.split(/\r\n?|\n/).slice(-OUTPUT_LINES) : [];
+  const failures = failureLines(evidence?.tests, { named: FAILURES_NAMED });
   const link =
     status === "fail" && evidence?.url && !remediation.includes(evidence.url)
       ? [`      See: ${oneLine(evidence.url)}`]
       : [];
-  return [...tail.map((line) => `      | ${line}`), ...link, `      Next: ${oneLine(remediation)}`];
+  const cause = quoted(failures.length > 0 ? failures : tail);
+  return [...cause, ...link, `      Next: ${oneLine(remediation)}`];
+}
+
+function quoted(lines: readonly string[]): string[] {
+  return lines.map((line) => `      | ${line}`);
 }
 
 function planLine({ mode, reason }: Plan): string {
@@ -87,7 +95,12 @@ export function renderPlan(plan: Plan): string[] {
 
 export function renderRuns(results: readonly RunResult[]): string[] {
   if (results.length === 0) return ["This change needs no gate."];
-  return table(results.map(({ status, id, reason }) => [status, id, reason]));
+  const rows = table(results.map(({ status, id, reason }) => [status, id, reason]));
+  return results.flatMap(({ status, tests, log }, at) => [
+    rows[at] ?? "",
+    ...quoted(failureLines(tests)),
+    ...(log && status !== "pass" ? [`      Log: ${log}`] : []),
+  ]);
 }
 
 export function renderApproval(approval: Approval): string {

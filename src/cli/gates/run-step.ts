@@ -14,11 +14,17 @@ export interface StepOptions {
   env?: NodeJS.ProcessEnv;
   /** What to call this run in its heading and its log's name, if not by the gate's id. */
   label?: string;
-  /** When its output is shown: as it comes, in one piece once it has ended, or not at all. */
+  /**
+   * When a terminal or a CI job is shown its output: as it comes, in one piece once it has ended,
+   * or not at all. Any other reader is shown at most its end.
+   */
   show: "live" | "whole" | "never";
   /** Under `--json`, stdout is the document's alone. */
   json?: boolean;
 }
+
+const END_LINES = 30;
+const END_CHARACTERS = 4000;
 
 const inTurn = pLimit(1);
 
@@ -29,7 +35,9 @@ export type StepExecution = Execution & CapturedTests;
  * files are the same under any `root`. It records nothing.
  */
 export async function runStep(git: Git, step: Step, options: StepOptions): Promise<StepExecution> {
-  const { root = git.root, label = step.id, show, json } = options;
+  const { root = git.root, label = step.id, json } = options;
+  const show = isWatched() || options.show === "never" ? options.show : "end";
+  const out = json ? process.stderr : process.stdout;
   const heading = `> ${label}: ${oneLine(step.runs)}`;
   if (show !== "whole") warn(heading);
   // Loaded late: the readers of reports would slow the start of every other command.
@@ -47,8 +55,28 @@ export async function runStep(git: Git, step: Step, options: StepOptions): Promi
   if (show === "whole") {
     await inTurn(() => {
       warn(heading);
-      return showLog(execution.log, json ? process.stderr : process.stdout);
+      return showLog(execution.log, out);
     });
   }
+  if (show === "end" && !testsSayItAll(execution)) out.write(endOf(execution));
   return execution;
+}
+
+/** Otherwise the reader is taken to be an agent, which pays for each line. */
+function isWatched(): boolean {
+  const { CI, GITHUB_ACTIONS, GITLAB_CI } = process.env;
+  return Boolean(process.stdout.isTTY || process.stderr.isTTY || CI || GITHUB_ACTIONS || GITLAB_CI);
+}
+
+function testsSayItAll({ exit, tests }: StepExecution): boolean {
+  if (!tests) return false;
+  if (tests.failed > 0) return tests.tests.some(({ status }) => status === "failed");
+  return exit === 0 && tests.passed > 0;
+}
+
+function endOf({ output, log }: Execution): string {
+  const whole = output.trimEnd();
+  const end = whole.slice(-END_CHARACTERS).split("\n").slice(-END_LINES).join("\n");
+  if (end.length < whole.length) return `The end of ${log}:\n${end}\n`;
+  return end && `${end}\n`;
 }

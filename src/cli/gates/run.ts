@@ -122,10 +122,10 @@ class GateRunner {
 
     const { exit, output, duration_ms, log, report_error } = execution;
     const fault = faultOf({ reports: step.reports, allowEmpty: step.allow_empty }, execution);
-    const outcome = outcomeOf(step, execution, fault);
     const report = execution.tests;
     const failures = report?.failed ? firstFailures(report.tests) : undefined;
-    const tests = report && { ...countsOf(report), failures };
+    const tests: RunTests | null = report && { ...countsOf(report), failures };
+    const outcome = (): string => outcomeOf(step, execution, fault) + aboutTests({ fault, tests });
     const body = { gate: id, command, exit, output, duration_ms, before, after, report_error };
     try {
       const run = await this.#report({
@@ -133,25 +133,18 @@ class GateRunner {
         idempotencyKey: randomHex(16),
       });
       if (!run) {
-        const reason = `${outcome}; the next command will send that`;
+        const reason = `${outcome()}; the next command will send that`;
         return { id, status: "unrecorded", reason, log, tests, passed: isPass({ exit, fault }) };
       }
       const passed = isPass(run);
       if (passed) noteBuilt(git, id, run.inputs_hash);
       const status = passed ? "pass" : "fail";
-      const kept = { tests: tests && { ...tests, flaky: run.tests?.flaky } };
-      return {
-        id,
-        status,
-        reason: outcome,
-        run: { ...run, output, ...kept },
-        log,
-        ...kept,
-        passed,
-      };
+      // Only the service can know a test to be flaky.
+      if (tests) tests.flaky = run.tests?.flaky;
+      return { id, status, reason: outcome(), run: { ...run, output, tests }, log, tests, passed };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      const reason = `${outcome}, but nothing was recorded. ${error.message}`;
+      const reason = `${outcome()}, but nothing was recorded. ${error.message}`;
       return { id, status: "unrecorded", reason, log, tests, passed: false };
     }
   }
@@ -188,8 +181,8 @@ class GateRunner {
 }
 
 function outcomeOf(step: Step, execution: StepExecution, fault: string | undefined): string {
-  const { exit, duration_ms, timedOut, tests } = execution;
+  const { exit, duration_ms, timedOut } = execution;
   if (timedOut) return `it ran past its timeout of ${step.timeout_seconds} s`;
   const result = fault ? "exited with 0" : exit === 0 ? "passed" : `failed with exit ${exit}`;
-  return `it ${result} in ${(duration_ms / 1000).toFixed(1)} s${aboutTests({ fault, tests })}`;
+  return `it ${result} in ${(duration_ms / 1000).toFixed(1)} s`;
 }

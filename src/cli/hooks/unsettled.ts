@@ -1,5 +1,6 @@
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
 import { ANSWER_COMMAND } from "../../core/research/remedies.ts";
+import { failureLines } from "../../core/tests/wording.ts";
 import { oneLine } from "../output.ts";
 
 const MAX_GATES_NAMED = 12;
@@ -63,7 +64,9 @@ export function isLeftToCi({ gates, faults }: Unsettled): boolean {
 export function reasonFor(unsettled: Unsettled): string {
   const { gates, faults } = unsettled;
   const named = gates.slice(0, MAX_GATES_NAMED);
-  const failures = named.filter(({ status, evidence }) => status === "fail" && evidence?.output);
+  const failures = named.filter(
+    ({ status, evidence }) => status === "fail" && (evidence?.output || evidence?.tests?.failures),
+  );
   const more = gates.length - named.length;
   return [
     "Proofhouse: this work is not finished yet.",
@@ -85,6 +88,10 @@ function lineFor({ id, status, reason, remediation, evidence }: JudgedGate): str
 
 /** Quoted line by line, so that nothing a command prints can pose as the hook's own words. */
 function outputOf({ id, evidence }: JudgedGate, characters: number): string[] {
+  const failures = failureLines(evidence?.tests, { named: 5, linesEach: 4, width: 160 }).join("\n");
+  if (failures) {
+    return [`The tests that failed in ${id}:`, failures.slice(0, characters).replace(/^/gm, "> ")];
+  }
   const tail = (evidence?.output ?? "").trimEnd().slice(-characters);
   return [`The end of what ${id} printed:`, tail.replace(/^/gm, "> ")];
 }

@@ -4,6 +4,7 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Step } from "../../core/gates/schedule.ts";
+import { MIB } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { TestReport, TestResult } from "../../core/tests/results.ts";
 import { withoutTerminalCodes } from "../../core/text.ts";
@@ -14,7 +15,7 @@ import { processFolder } from "../scratch.ts";
 import { cargoTestsIn } from "./cargo.ts";
 import { afterRetry, type Found } from "./found.ts";
 import { PytestCapture, pytestTests } from "./pytest.ts";
-import { MAX_REPORT_BYTES, readReport } from "./read-report.ts";
+import { readReport } from "./read-report.ts";
 import { reportOf, withinRequest, withoutFolder } from "./report.ts";
 import { jvmTests, watchReports } from "./report-files.ts";
 import { CAPTURE, type Channel, type RunFile } from "./shims/channel.ts";
@@ -23,6 +24,8 @@ import { RUNNERS, type Runner, summaryIn } from "./summaries.ts";
 /** The build puts the shims beside the folder of the CLI's bundles. */
 const SHIMS = join(import.meta.dirname, "..", "shims");
 const JVM_BUILD = /\b(mvn[wd]?|gradlew?)\b|surefire|^> Task :/m;
+/** How much of the output is searched for results, from its end. */
+const MAX_OUTPUT_BYTES = 16 * MIB;
 const MAX_ERROR_LENGTH = 500;
 
 /** What a run's report to the service says of its tests. */
@@ -73,7 +76,7 @@ async function capture(
   };
 
   const execution = await execute(variablesFor({ folder, added }, env));
-  const log = readEnd(execution.log, MAX_REPORT_BYTES);
+  const log = readEnd(execution.log, MAX_OUTPUT_BYTES);
   const output = withoutTerminalCodes(log).replaceAll("\r\n", "\n");
   const reports = pytest.finish(output, sinceMs);
   if (askPytest && pytest.wasRefusedIn(output))

@@ -2,6 +2,8 @@ import { diffTrees } from "../git/files.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { Inputs, type Selection } from "./inputs.ts";
 import type { Model } from "./model.ts";
+import { PathIndex } from "./path-index.ts";
+import { reportGlobs } from "./without-reports.ts";
 
 export const MAX_CHANGED_INPUTS = 100;
 
@@ -15,6 +17,7 @@ export function changedInputs(
   tree: string,
 ): (selection: Selection, earlier: string) => string[] {
   const inputs = Inputs.of(model);
+  const reports = new PathIndex([{ paths: reportGlobs(model) }]);
   const changes = new Map<string, string[]>();
   return (selection, earlier) => {
     const paths =
@@ -23,7 +26,8 @@ export function changedInputs(
     const changed: string[] = [];
     for (const path of paths) {
       if (changed.length === MAX_CHANGED_INPUTS) break;
-      if (inputs.includes(selection, path)) changed.push(path);
+      if (inputs.includes(selection, path) && reports.groupsOf(path).length === 0)
+        changed.push(path);
     }
     return changed;
   };

@@ -160,7 +160,9 @@ function describe(run: GateRun, hash: string): string {
 /** What ends a clause that says how a run went. */
 export function aboutTests({ fault, tests }: Pick<GateRun, "fault" | "tests">): string {
   if (fault) return `, but ${fault}`;
-  return tests ? ` (${describeCounts(tests)})` : "";
+  if (!tests) return "";
+  const flaky = tests.flaky ? `; flaky: ${listed(tests.flaky)}` : "";
+  return ` (${describeCounts(tests)}${flaky})`;
 }
 
 /** Output is there to help mend a failure; elsewhere it would only crowd the verdict. */

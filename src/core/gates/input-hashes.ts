@@ -5,6 +5,8 @@ import { MIB } from "../limits.ts";
 import { type FolderMemo, inputTrees } from "./input-trees.ts";
 import { Inputs, type Selection } from "./inputs.ts";
 import type { Model } from "./model.ts";
+import { writtenGates } from "./package-gates.ts";
+import { reportGlobs, withoutReports } from "./without-reports.ts";
 
 /** By id. One whose hash cannot be had is left out. */
 export interface InputHashes {
@@ -27,8 +29,15 @@ export function inputHashes(
   memo: FolderMemo,
 ): InputHashes {
   const inputs = Inputs.of(model);
-  const trees = inputTrees(objects, inputs, snapshot.tree, memo);
-  const packages = inputs.packages.digests(objects, snapshot.tree);
+  const hashes: InputHashes = { gates: new Map(), obligations: new Map() };
+  const ignored = reportGlobs(model);
+  const read = withoutReports(objects, snapshot.tree, ignored);
+  if (!read) return hashes;
+  const { tree } = read;
+  const trees = inputTrees(read.objects, inputs, tree, memo);
+  const packages = inputs.packages.digests(read.objects, tree);
+  // As the file has them, so that a new package leaves the other packages' runs standing.
+  const ignoring = ignored.length > 0 ? [writtenGates(model).flatMap((g) => g.reports ?? [])] : [];
 
   function hash(selection: Selection | undefined, identity: unknown[]): string | undefined {
     if (!selection) return undefined;
@@ -36,15 +45,20 @@ export function inputHashes(
       return undefined;
     }
     const [rule, files] =
-      selection === "everything" ? ["**", snapshot.tree] : [selection.id, trees?.[selection.index]];
+      selection === "everything" ? ["**", tree] : [selection.id, trees?.[selection.index]];
     if (!files) return undefined;
     const name = selection === "everything" ? undefined : selection.package;
     if (name && !packages.has(name)) return undefined;
-    const text = JSON.stringify([rule, files, ...identity, ...(name ? [packages.get(name)] : [])]);
+    const text = JSON.stringify([
+      rule,
+      files,
+      ...identity,
+      ...(name ? [packages.get(name)] : []),
+      ...ignoring,
+    ]);
     return digests.get(text) ?? digests.set(text, sha256Hex(text), text.length);
   }
 
-  const hashes: InputHashes = { gates: new Map(), obligations: new Map() };
   for (const gate of model.gates) {
     const { id, runs, job, workflow, step, legs, env, reports, allowEmpty } = gate;
     // The snapshot that a run is filed under does not say where a dropped gate's package was.

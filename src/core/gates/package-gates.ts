@@ -56,6 +56,7 @@ export function withPackageGates(
       each: undefined,
       package: { gate: gate.id, name },
       cwd: folder || undefined,
+      reports: gate.reports?.map((glob) => (folder ? `${folder}/${glob}` : glob)),
       requires: [
         ...(prerequisites.has(gate.id) ? family.before(name) : []),
         ...gate.requires.flatMap((id) => families.get(id)?.serving(name) ?? id),

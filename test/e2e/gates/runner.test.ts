@@ -16,7 +16,8 @@ async function setUp(gates: object[], top = {}) {
   const model = JSON.stringify({ version: 1, gates, ...top });
   const checkout = project({ [MODEL_PATH]: model, ".gitignore": "dist\n" });
   const [team, out] = [await createTeam(), tempFolder()];
-  const env = { ...team.agent.env, OUT: out };
+  // Output streams to a pipe only in CI.
+  const env = { ...team.agent.env, OUT: out, CI: "true" };
   const cli = (args: string, more = {}) =>
     team.agent.cli(checkout, args.split(" "), { env: { ...env, ...more } });
   const start = () => startCli(["gates", "run"], { cwd: checkout.root, env });

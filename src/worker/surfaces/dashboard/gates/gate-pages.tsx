@@ -3,6 +3,7 @@ import { Link, Time } from "../ui/text.tsx";
 import { Empty, Facts } from "../ui/values.tsx";
 import { LIVE_SECONDS, type Page } from "../visit.ts";
 import { circumstancesOf, GateRunRow, Printed, RunStatus } from "./gate-run-parts.tsx";
+import { RunTestList } from "./tests.tsx";
 
 /** Every run of one gate. */
 export const gatePage: Page = {
@@ -32,7 +33,7 @@ export const gateRunPage: Page = {
     const facts = {
       Gate: <Link to={["gates", gate]}>{gate}</Link>,
       Command: command && <code>{command}</code>,
-      Exit: String(exit),
+      Exit: run.fault ? `${exit}, but ${run.fault}` : String(exit),
       Trust: trust,
       "Reported by": session,
       Tree: <code>{tree}</code>,
@@ -42,6 +43,7 @@ export const gateRunPage: Page = {
     const body = (
       <>
         <Heading title={`A run of ${gate}`} meta={meta} />
+        <RunTestList tests={run.tests} />
         <div class="columns">
           <Section title="Output" aside="The end of what it printed">
             {output ? (

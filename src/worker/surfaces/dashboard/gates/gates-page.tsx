@@ -6,11 +6,13 @@ import { Empty, Figures } from "../ui/values.tsx";
 import { LIVE_SECONDS, type Page } from "../visit.ts";
 import { Deliveries } from "./deliveries.tsx";
 import { History, percent, SLOTS } from "./history.tsx";
+import { FlakyTests } from "./tests.tsx";
 
 export const gatesPage: Page = {
   async view({ calls, query }) {
-    const [totals, deliveries] = await Promise.all([
+    const [totals, flaky, deliveries] = await Promise.all([
       calls.listGateTotals({ query: { cursor: query.cursor, recent: SLOTS } }),
+      calls.listFlakyTests({ query: { limit: 10 } }),
       calls.listDeliveries({ query: { cursor: query.deliveries, limit: 20 } }),
     ]);
     const isWhole = !query.cursor && !totals.next_cursor;
@@ -28,6 +30,7 @@ export const gatesPage: Page = {
             </Section>
           </>
         )}
+        <FlakyTests items={flaky.items} />
         <Section title="Deliveries" aside="What became of each webhook">
           <Deliveries items={deliveries.items} />
           <Pager name="deliveries" next={deliveries.next_cursor} />

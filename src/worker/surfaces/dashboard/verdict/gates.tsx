@@ -2,12 +2,15 @@ import type { Child } from "hono/jsx";
 import type { Completion, JudgedGate } from "../../../../core/gates/completion.ts";
 import { isUnverified, refuses } from "../../../../core/gates/status.ts";
 import { Printed, Provenance } from "../gates/gate-run-parts.tsx";
+import { Failures } from "../gates/tests.tsx";
 import { FoldedRow, List, Section } from "../ui/blocks.tsx";
 import { FoldedForm, Input } from "../ui/forms.tsx";
 import { Status } from "../ui/status.tsx";
 import { Link, sentence } from "../ui/text.tsx";
 import { Command, Empty, Facts, Paths } from "../ui/values.tsx";
 import { may, useVisit } from "../visit.ts";
+
+const FAILURES_SHOWN = 5;
 
 export function Gates(completion: Completion): Child {
   const empty = <Empty command="proofhouse init">These files have no gates to pass.</Empty>;
@@ -45,7 +48,11 @@ function GateRow({ gate, completion }: { gate: JudgedGate; completion: Completio
       aside={gate.trust && <span class="tag">{gate.trust}</span>}
     >
       <Facts of={facts} />
-      {evidence?.output && <Printed {...evidence} />}
+      {evidence?.tests?.failures ? (
+        <Failures tests={evidence.tests} limit={FAILURES_SHOWN} />
+      ) : (
+        evidence?.output && <Printed {...evidence} />
+      )}
       <div class="actions">
         {mayWaive && (
           <FoldedForm
