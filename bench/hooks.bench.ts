@@ -1,14 +1,17 @@
 import { Checkout, type Files } from "../test/support/checkout.ts";
+import { jsonLines, row } from "../test/support/ledger.ts";
 import type { Bench } from "./support/bench.ts";
 import { medians } from "./support/timing.ts";
 
 const FILES = 5000;
 const GATES = 10;
+const RULES = 1000;
 const ROUNDS = 30;
 
 export default async function hooks(bench: Bench): Promise<void> {
   const checkout = Checkout.create(project());
   await timeStop(bench, checkout);
+  await timeBriefs(bench, checkout);
   await timeEdit(bench, checkout, "no artefact");
   checkout.write({ ".proofhouse/schemas/adr.yaml": 'name: adr\nfiles: ["docs/adr/*.md"]\n' });
   await timeEdit(bench, checkout, "no artefact, with own schemas");
@@ -31,8 +34,45 @@ async function timeStop(bench: Bench, checkout: Checkout): Promise<void> {
   bench.report("hook stop / gates check", ms.stop / ms.check, { atMost: 1.2 }, detail);
 }
 
-async function timeEdit(bench: Bench, checkout: Checkout, name: string): Promise<void> {
-  const input = JSON.stringify({ cwd: checkout.root, tool_input: { file_path: "src/0/0.ts" } });
+async function timeBriefs(bench: Bench, checkout: Checkout): Promise<void> {
+  const { agent, maintainer } = await bench.team();
+  const place = { cwd: checkout.root, env: agent.env };
+  const rules = Array.from({ length: RULES }, (_, at) =>
+    row(`Module ${at} keeps refunds in ledger ${at}`, { scope: `src/${at % 40}` }),
+  );
+  await bench.request(maintainer, "POST R/learnings/import", jsonLines(rules));
+  const prompt = "Round the refunds in src/1/1.ts";
+  const input = JSON.stringify({ session_id: "prompted", prompt });
+  const ms = await medians(
+    {
+      hook: () => bench.cli(["hook", "user-prompt-submit"], { ...place, input }),
+      brief: () => bench.cli(["learn", "brief", "--task", prompt], place),
+    },
+    ROUNDS,
+  );
+  const detail = `${ms.hook.toFixed(0)} ms, ${ms.brief.toFixed(0)} ms`;
+  bench.report(
+    "hook user-prompt-submit / learn brief",
+    ms.hook / ms.brief,
+    { atMost: 1.2 },
+    detail,
+  );
+
+  const read = {
+    session_id: "prompted",
+    tool_name: "Read",
+    tool_input: { file_path: "src/45/45.ts" },
+  };
+  await timeEdit(bench, checkout, "a file with no rows", read);
+}
+
+async function timeEdit(
+  bench: Bench,
+  checkout: Checkout,
+  name: string,
+  event: object = { tool_input: { file_path: "src/0/0.ts" } },
+): Promise<void> {
+  const input = JSON.stringify({ cwd: checkout.root, ...event });
   function hook(): void {
     const { stdout } = bench.cli(["hook", "post-tool-use"], { input });
     if (stdout.length > 0) throw new Error(`The hook was not silent: ${stdout}`);

@@ -1,25 +1,22 @@
 import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import { sharedJson } from "../test/support/contracts.ts";
-import { jsonLines, row } from "../test/support/ledger.ts";
+import { row } from "../test/support/ledger.ts";
 import type { Member } from "../test/support/team.ts";
 import { ledgerLike } from "./learnings-corpus.ts";
+import { briefFor, filled, type RetrievalSet, reportHits, retrievalSet } from "./retrieval.ts";
 import type { Bench } from "./support/bench.ts";
 import { elapsedMs, medians, throughput } from "./support/timing.ts";
 
-/** Review rules, and review comments with the rules that were drawn from each. */
-interface RetrievalSet {
-  rules: string[];
-  queries: { task: string; path: string; rules: number[] }[];
-}
-
 const CONNECTIONS = 16;
-const IMPORT_ROWS = 10_000;
 
 export default async function learnings(bench: Bench): Promise<void> {
-  const set: RetrievalSet = sharedJson("data/retrieval/review-rules.json");
-  await retrieval(bench, set);
+  const set = retrievalSet();
+  const rules = await filled(
+    bench,
+    set.rules.map((rule) => row(rule)),
+  );
+  await reportHits(bench, "hit@10", rules, set, 0.44);
   const ledger = ledgerLike(
     set.rules,
     set.queries.map(({ path }) => path),
@@ -30,41 +27,6 @@ export default async function learnings(bench: Bench): Promise<void> {
   await lists(bench, large);
   await exporting(bench, large);
   await appends(bench, ledger);
-}
-
-async function filled(bench: Bench, rows: unknown[]): Promise<Member> {
-  const { maintainer } = await bench.team();
-  for (let at = 0; at < rows.length; at += IMPORT_ROWS) {
-    const part = jsonLines(rows.slice(at, at + IMPORT_ROWS));
-    await bench.request(maintainer, "POST R/learnings/import", part);
-  }
-  const { total } = await maintainer.client.learningStats();
-  if (total !== rows.length) throw new Error(`Only ${total} of ${rows.length} rows were imported.`);
-  return maintainer;
-}
-
-function briefFor(
-  bench: Bench,
-  member: Member,
-  query: RetrievalSet["queries"][number],
-): Promise<string> {
-  const body = { task: query.task, paths: [query.path], limit: 10 };
-  return bench.request(member, "POST R/learnings/brief", body);
-}
-
-async function retrieval(bench: Bench, { rules, queries }: RetrievalSet): Promise<void> {
-  const member = await filled(
-    bench,
-    rules.map((rule) => row(rule)),
-  );
-  let hits = 0;
-  for (const query of queries) {
-    const { rows } = JSON.parse(await briefFor(bench, member, query));
-    const wanted = query.rules.map((index) => rules[index]);
-    if (rows.some(({ statement }: { statement: string }) => wanted.includes(statement))) hits++;
-  }
-  const detail = `${hits} of ${queries.length} comments, ${rules.length} rules`;
-  bench.report("hit@10", hits / queries.length, { atLeast: 0.44 }, detail);
 }
 
 async function briefs(

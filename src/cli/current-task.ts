@@ -21,6 +21,7 @@ export interface TaskNote {
 export const CONVERSATION_VARIABLES = [
   "PROOFHOUSE_CONVERSATION",
   "CLAUDE_CODE_SESSION_ID",
+  "CODEX_SESSION_ID",
   "CODEX_THREAD_ID",
 ];
 

@@ -62,6 +62,12 @@ describe("a task", () => {
     expect((await hook("stop", "two")).decision).toBe("block");
   });
 
+  test("is started once by hooks that run side by side", async () => {
+    const { team, hook, prompt } = await setUp();
+    await Promise.all([hook("session-start"), prompt("Round refunds")]);
+    expect((await team.agent.client.listTasks()).items).toMatchObject([{ task: "Round refunds" }]);
+  });
+
   test("that a person started serves every conversation, and keeps its name", async () => {
     const { team, cli, prompt } = await setUp();
     await cli(["task", "start", "Round refunds"]);

@@ -1,3 +1,4 @@
+import { sha256Hex } from "../../core/digest.ts";
 import type { Task } from "../../core/gates/task.ts";
 import type { Snapshot } from "../../core/git/schemas.ts";
 import { tolerate } from "../../core/problem.ts";
@@ -30,9 +31,11 @@ export async function ensureTask(
   }
   if (task?.outcome !== "active") {
     await session.sendSnapshot(snapshot);
-    task = await client.startTask({ body: { task: name ?? UNNAMED, ...snapshot } });
-    takeUpTask(session, branch, task.id);
-    return task;
+    // Cursor does not wait for one hook before it runs the next, and both must get the same task.
+    const idempotencyKey =
+      conversation && sha256Hex(JSON.stringify([conversation, note?.id, snapshot]));
+    task = await client.startTask({ body: { task: UNNAMED, ...snapshot }, idempotencyKey });
+    params.id = task.id;
   }
   const isUnnamed = task.task === UNNAMED;
   // A command that is not told its conversation goes by the one that was prompted last.

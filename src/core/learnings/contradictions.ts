@@ -3,7 +3,7 @@ import { stemOf, wordsOf } from "../language/terms.ts";
 import { groupBy } from "../lists.ts";
 import type { Kind } from "./row.ts";
 import { mayOverlap } from "./scope.ts";
-import { isNumber, isSubject } from "./stance.ts";
+import { isNumber, isSubject, LEAD } from "./stance.ts";
 
 export interface Assertion {
   id: string;
@@ -19,7 +19,10 @@ export interface Contradiction {
   cue: (typeof CONTRADICTION_CUES)[number];
 }
 
-const CHOOSING = new Set(["use", "prefer"]);
+/** In a row's words: "use X", where what follows shows that X is the whole of the thing chosen. */
+const CHOICE = /\b(?:use|prefer) (\S+)(?= (?:for|to|in|as|on|over|not|instead|rather)\b|$)/;
+/** Asides that say what a rule is not, and leave it a rule for something: "use X, not Y". */
+const ASIDES = /\([^()]*\)|, not [^,;.]*/g;
 
 /** A claim with no text, so that a whole ledger of them fits in memory. */
 interface Position {
@@ -31,25 +34,44 @@ interface Position {
   choice: number | null;
 }
 
+interface Claim {
+  position: Position;
+  /** The hashes of its terms, and their sum. */
+  subject: number[];
+  sum: number;
+  /** How many terms it has after its lead. */
+  ownTerms: number;
+}
+
 /** How many of the newest claims on one subject a claim is compared with. */
 const MAX_COMPARED = 16;
 
 /** Reads claims, and remembers what each word came to: a ledger repeats few words very often. */
-function claimReader(): (claim: Assertion) => { position: Position; subject: number[] } {
+function claimReader(): (claim: Assertion) => Claim {
   const hashes = new Map<string, number | null>();
   function subjectHash(word: string): number | null {
     if (!hashes.has(word)) hashes.set(word, isSubject(word) ? hashOf(stemOf(word)) : null);
     return hashes.get(word) ?? null;
   }
 
+  const subjectOf = (words: string[]): number[] =>
+    [...new Set(words.map(subjectHash))].filter((hash) => hash !== null);
+
   return ({ id, kind, scope, statement }) => {
     const words = wordsOf(statement);
-    const against = kind === "rejected-preference" || words.some(isNegation);
-    const verb = words.findIndex((word) => CHOOSING.has(word));
-    const choice = verb === -1 || against ? null : subjectHash(words[verb + 1] ?? "the");
+    const wordsLess = (part: RegExp): string[] => {
+      const rest = statement.replace(part, " ");
+      return rest === statement ? words : wordsOf(rest);
+    };
+    const against = kind === "rejected-preference" || wordsLess(ASIDES).some(isNegation);
+    const [, chosen] = (!against && CHOICE.exec(words.join(" "))) || [];
+    const choice = chosen === undefined ? null : subjectHash(chosen);
+    const subject = subjectOf(words);
     return {
       position: { id, scope, against, numbers: words.filter(isNumber).join(" "), choice },
-      subject: [...new Set(words.map(subjectHash))].filter((hash) => hash !== null),
+      subject,
+      sum: subject.reduce((a, b) => a + b, 0),
+      ownTerms: subjectOf(wordsLess(LEAD)).length,
     };
   };
 }
@@ -73,14 +95,14 @@ function hashOf(term: string): number {
  * Time is linear in the claims, which must come newest first.
  */
 export function findContradictions(claims: Iterable<Assertion>, limit: number): Contradiction[] {
-  const all: { position: Position; subject: number[]; sum: number }[] = [];
+  const all: Claim[] = [];
   const bySubject = new Map<number, Position[]>();
   const read = claimReader();
-  for (const claim of claims) {
-    const { position, subject } = read(claim);
-    if (subject.length === 0) continue;
-    const sum = subject.reduce((a, b) => a + b);
-    all.push({ position, subject, sum });
+  for (const assertion of claims) {
+    const claim = read(assertion);
+    const { position, sum, ownTerms } = claim;
+    if (ownTerms === 0) continue;
+    all.push(claim);
     const peers = bySubject.get(sum) ?? [];
     if (peers.length < MAX_COMPARED) bySubject.set(sum, [...peers, position]);
   }
@@ -91,16 +113,19 @@ export function findContradictions(claims: Iterable<Assertion>, limit: number): 
     const ids = [a.id, b.id].sort() as [string, string];
     found.set(ids.join(), { ids, cue });
   }
-  for (const { position, subject, sum } of all) {
+  for (const { position, subject, sum, ownTerms } of all) {
     if (found.size >= limit) break;
-    const narrower = subject.length > 2 ? subject.map((hash) => sum - hash) : [];
+    const narrower = ownTerms > 2 ? subject.map((hash) => sum - hash) : [];
     for (const other of [sum, ...narrower].flatMap((key) => bySubject.get(key) ?? [])) {
       if (position.against !== other.against) note(position, other, "negation");
     }
+    // The same words with another choice, as in "prefer X over Y" and "prefer Y over X".
+    for (const other of position.choice === null ? [] : (bySubject.get(sum) ?? [])) {
+      if (other.choice !== null && other.choice !== position.choice)
+        note(position, other, "choice");
+    }
   }
-  const choosers = all.filter(
-    ({ position, subject }) => position.choice !== null && subject.length > 1,
-  );
+  const choosers = all.filter(({ position, ownTerms }) => position.choice !== null && ownTerms > 1);
   const byPurpose = groupBy(
     choosers,
     ({ position, sum }) => `${sum - (position.choice ?? 0)} ${position.numbers}`,

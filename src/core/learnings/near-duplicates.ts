@@ -5,7 +5,7 @@ import { stemOf, wordsOf } from "../language/terms.ts";
 import { groupBy } from "../lists.ts";
 import type { Row } from "./row.ts";
 import { canonicalScope, GLOBAL } from "./scope.ts";
-import { defies, isNumber, isSubject, type Stance, stanceOf } from "./stance.ts";
+import { defies, isNumber, isSubject, LEAD, type Stance, stanceOf } from "./stance.ts";
 
 type Worded = Pick<Row, "kind" | "scope" | "statement">;
 
@@ -14,6 +14,8 @@ export type Pair = [number, number];
 
 /** Dice's coefficient over the terms that say what each is about. */
 const MIN_LIKENESS = 0.66;
+/** In a list of things that are forbidden, one more word makes another rule. */
+const MIN_LIKENESS_OF_BANS = 0.85;
 /** How many of the latest rows with a term a row is compared with, which keeps the time linear. */
 const MAX_COMPARED = 24;
 
@@ -87,9 +89,12 @@ interface Wording {
   stance: Stance;
   /** Its numbers and qualifiers, which must agree exactly. */
   fixed: string;
-  /** The terms of its identifiers and paths, and of the heading that it opens with. */
-  code: Set<string>;
+  /** Its identifiers and paths, and all of it, in lower case. */
+  code: string[];
+  text: string;
+  /** The terms of the heading that it opens with, and of what follows its last lead-in. */
   heading: Set<string>;
+  body: Set<string>;
 }
 
 function wordingOf(text: string): Wording {
@@ -100,8 +105,10 @@ function wordingOf(text: string): Wording {
     terms: subjectOf(words),
     stance: stanceOf(text),
     fixed: [...new Set(fixed)].sort().join(" "),
-    code: subjectOf(wordsOf(text.match(CODE)?.join(" ") ?? "")),
+    code: (text.match(CODE) ?? []).map((each) => each.replaceAll("`", "").toLowerCase()),
+    text: text.toLowerCase(),
     heading: subjectOf(wordsOf(/^[^`]*?: /.exec(text)?.[0] ?? "")),
+    body: subjectOf(wordsOf(text.replace(LEAD, ""))),
   };
 }
 
@@ -115,11 +122,21 @@ function saysTheSame(oneText: string, otherText: string, isAlikeInMeaning: boole
   if (one.fixed !== other.fixed || isOneSwapApart(one, other)) return false;
   if (defies(one.stance, other.stance) || defies(other.stance, one.stance)) return false;
   if (lacks(one, other.heading) || lacks(other, one.heading)) return false;
-  if (lacks(one, other.code) && lacks(other, one.code)) return false;
+  // Items of one list differ by their code, and anywhere else one wording may just be more exact.
+  const naming = Number(hasOwnCode(one, other)) + Number(hasOwnCode(other, one));
+  if (naming >= (lead > 0 ? 1 : 2)) return false;
   // A model finds the rules under one heading alike for the heading's sake.
   if (isAlikeInMeaning && lead === 0) return true;
-  const shared = [...one.terms].filter((term) => other.terms.has(term)).length;
-  return shared > 0 && 2 * shared >= MIN_LIKENESS * (one.terms.size + other.terms.size);
+  const areBans = lead > 0 && one.stance.against.size > 0;
+  const hasHeadings = one.heading.size > 0 && other.heading.size > 0;
+  const [a, b] = hasHeadings ? [one.body, other.body] : [one.terms, other.terms];
+  const shared = [...a].filter((term) => b.has(term)).length;
+  const likeness = (2 * shared) / (a.size + b.size);
+  return likeness >= (areBans ? MIN_LIKENESS_OF_BANS : MIN_LIKENESS);
+}
+
+function hasOwnCode({ code }: Wording, { text }: Wording): boolean {
+  return code.some((each) => !text.includes(each));
 }
 
 /** The length of the headings and lead-ins that both open with. */
@@ -147,6 +164,7 @@ function isOneSwapApart(one: Wording, other: Wording): boolean {
   const isAboutSomething =
     inOne.some((stem) => one.terms.has(stem)) && inOther.some((stem) => other.terms.has(stem));
   const isSlot = Math.max(inOne.length, inOther.length) <= 2;
-  const isExchange = inOne.length === inOther.length && swapped.length <= 2;
+  const isShuffle = [...inOne].sort().join() === [...inOther].sort().join();
+  const isExchange = isShuffle || (inOne.length === inOther.length && swapped.length <= 2);
   return isAboutSomething && (isSlot || isExchange);
 }

@@ -5,6 +5,9 @@ import { stemOf, wordsOf } from "../language/terms.ts";
 /** Words that make a sentence a rule without changing its subject. */
 const DIRECTIVES = new Set(["always", "use", "prefer", "suggest", "allow", "requir"]);
 
+/** The headings and lead-ins that an imported rule opens with, and shares with its neighbours. */
+export const LEAD = /^[^`]*: /;
+
 export function isNumber(word: string): boolean {
   return /^\d/.test(word);
 }

@@ -16,6 +16,10 @@ test.each([
   ["Squash commits when merging", "Never squash commits when merging"],
   ["Run the build before the tests", "Run the tests before the build"],
   ["Prefer interfaces over type aliases", "Prefer type aliases over interfaces"],
+  ["Edit `web/digest/all/route.ts` for digests", "For digests, edit `web/digest/route.ts`"],
+  ["Imports: Import query utilities", "Imports: Import `createQuery` from the query utilities"],
+  ["Types: Do not use TypeScript enums", "Types: Do not use TypeScript const enums"],
+  ["Give no passive roles to active elements", "Give no active roles to passive elements"],
   ["Call `openDb` in request handlers", "In request handlers, call `closeDb`"],
 ])("%s / %s differ, whatever a model makes of them", (...statements) => {
   const rows = statements.map((each) => row(each));

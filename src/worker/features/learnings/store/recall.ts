@@ -132,8 +132,14 @@ export class RecallStore {
       UNASKED,
       given.length > 0 && ["id NOT IN (SELECT value FROM json_each(?))", JSON.stringify(given)],
     );
+    // Among equals the newest comes first, but a hook gives one file's rules as they were written.
+    const direction = only ? "ASC" : "DESC";
     const foremostIn = (some: ScopeCount[]): number[] =>
-      this.#first(allOf(unseen, inScopes(some)), "standing DESC, time DESC, number DESC", depth);
+      this.#first(
+        allOf(unseen, inScopes(some)),
+        `standing DESC, time DESC, number ${direction}`,
+        depth,
+      );
 
     const matches = this.#index.match(queryOf(task, paths));
     const space = meaning && this.#vectors.space(meaning);
@@ -148,7 +154,7 @@ export class RecallStore {
       isBroad ? this.#first(allOf(unseen, ["loading = 'always'"]), "number", depth) : [],
       area && only !== "global" ? foremostIn(narrowest.slice(0, NARROWEST_SCOPES)) : [],
     ];
-    const numbers = [...new Set(pools.flat())].sort((a, b) => b - a);
+    const numbers = [...new Set(pools.flat())].sort((a, b) => (only ? a - b : b - a));
     const terms = this.#index.termsOf(numbers);
     const closenessOf = space?.closenessTo(meaning?.vector as Int8Array);
     const candidates = this.#readable(numbers).map((learning, at): Candidate => {
