@@ -12,6 +12,9 @@ import { flagQuery, pageOf, pageQuery } from "./paging.ts";
 
 const id = z.string().min(1).max(100);
 const why = z.string().trim().min(1).max(500);
+const platform = id
+  .optional()
+  .describe("Such as linux-x64. Only runs from one platform are compared");
 const path = z.string().max(MAX_PATH_LENGTH);
 
 const subjectQuery = z
@@ -68,6 +71,7 @@ export const gateOperations = {
       gates: z.array(id).max(MAX_GATES).default([]).describe("Run these, whatever their status"),
       base: objectIdSchema.optional(),
       on_demand: z.boolean().default(false),
+      platform,
       built: z
         .record(id, z.string().max(64))
         .default({})
@@ -102,6 +106,7 @@ export const gateOperations = {
         .max(2000)
         .optional()
         .describe("From a ci credential: the job's page"),
+      platform,
       tests: testReportSchema.nullish(),
       report_error: why.optional().describe("Why its tests' results are missing or unreadable"),
     }),
@@ -165,7 +170,7 @@ export const gateOperations = {
   approve: defineOperation({
     method: "POST",
     path: `${REPO}/approvals`,
-    summary: "Accept a changed model, or waive one gate for the inputs that it has at a commit",
+    summary: "Accept a changed model or harness, or waive one gate for its inputs at a commit",
     roles: MAINTAINERS,
     body: z.discriminatedUnion("kind", [
       z
@@ -173,6 +178,18 @@ export const gateOperations = {
           kind: z.literal("model"),
           commit: objectIdSchema.optional(),
           snapshot: snapshotSchema.optional(),
+          why: why.optional(),
+          task_id: id.optional(),
+          harness: z.boolean().default(false).describe("Also accept each harness that waits"),
+        })
+        .refine(({ commit, snapshot }) => !commit !== !snapshot, "Give a commit or a snapshot"),
+      z
+        .strictObject({
+          kind: z.literal("harness"),
+          gate: id,
+          commit: objectIdSchema.optional(),
+          snapshot: snapshotSchema.optional(),
+          task_id: id.optional(),
           why: why.optional(),
         })
         .refine(({ commit, snapshot }) => !commit !== !snapshot, "Give a commit or a snapshot"),

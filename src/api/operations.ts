@@ -3,6 +3,7 @@ import { backupOperations } from "./backup.ts";
 import { ciOperations } from "./ci.ts";
 import { gateOperations } from "./gates.ts";
 import { githubAppOperations } from "./github-app.ts";
+import { harnessOperations } from "./harness.ts";
 import { learningOperations } from "./learnings.ts";
 import { objectOperations } from "./objects.ts";
 import { receiptOperations } from "./receipts.ts";
@@ -24,6 +25,7 @@ export const operations = {
   ...learningOperations,
   ...taskOperations,
   ...gateOperations,
+  ...harnessOperations,
   ...ciOperations,
   ...githubAppOperations,
   ...runOperations,

@@ -11,6 +11,8 @@ export const JOBS = {
   credit: { calls: null },
   /** Gets a commit's trees and model. */
   fetch: { calls: "forge" },
+  /** Takes a commit's approving reviews as accepting its changed harness. */
+  accept: { calls: "forge" },
   /** Posts a commit's status. */
   status: { calls: "forge" },
   /** Finishes the tasks whose change has reached the default branch. */

@@ -1,6 +1,7 @@
 import type { JobFailure, JobKind } from "../core/jobs.ts";
 import { JOBS } from "../core/jobs.ts";
 import { Problem } from "../core/problem.ts";
+import { acceptReviews } from "./features/ci/accept-reviews.ts";
 import { applyDeliveries, fetchCommit, postStatus } from "./features/ci/jobs.ts";
 import { embedRows } from "./features/learnings/jobs.ts";
 import { keepRunLearnings } from "./features/runs/keep-learnings.ts";
@@ -16,6 +17,7 @@ const DEAD_LETTER_QUEUE = "proofhouse-dead-letters";
 const WORK: Record<JobKind, (repo: Repo, key: string, env: Env) => Promise<void>> = {
   credit: applyDeliveries,
   fetch: fetchCommit,
+  accept: acceptReviews,
   status: postStatus,
   "finish-tasks": finishMergedTasks,
   embed: embedRows,

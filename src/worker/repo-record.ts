@@ -8,6 +8,7 @@ import { Collector } from "./features/collection/store/collector.ts";
 import { ApprovalStore } from "./features/gates/store/approvals.ts";
 import { FactStore } from "./features/gates/store/facts.ts";
 import { GateRunStore } from "./features/gates/store/gate-runs.ts";
+import { HarnessStore } from "./features/gates/store/harnesses.ts";
 import { RunTestStore } from "./features/gates/store/run-tests.ts";
 import { VerdictStore } from "./features/gates/store/verdicts.ts";
 import { AuditStore } from "./features/learnings/store/audit.ts";
@@ -62,6 +63,7 @@ export const STORES: readonly StoreClass[] = [
   GateRunStore,
   RunTestStore,
   ApprovalStore,
+  HarnessStore,
   VerdictStore,
   FactStore,
 

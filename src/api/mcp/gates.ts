@@ -2,11 +2,13 @@ import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
 import { owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import { Problem } from "../../core/problem.ts";
 import { gateOperations } from "../gates.ts";
+import { harnessOperations } from "../harness.ts";
 import { taskOperations } from "../tasks.ts";
 import { commitField, idField } from "./fields.ts";
 import { defineTool } from "./tool.ts";
 
 const { judgeCompletion } = gateOperations;
+const { explainHarness } = harnessOperations;
 
 /** A failure's cause is at the end of its output, and a long answer loses the ends of its texts. */
 const OUTPUT_TAIL = 1500;
@@ -48,6 +50,21 @@ export const gateTools = {
       },
     },
   ),
+
+  explain_harness: defineTool(
+    {
+      why: explainHarness.body.shape.why.describe("What the project should now expect, and why"),
+      commit: commitField.optional(),
+      task_id: idField.optional().describe("Alone, it stands for the task's last snapshot"),
+    },
+    {
+      description:
+        "Say why a change alters what a gate checks, when `harness.status` is `altered` and that is what the task asks for. Otherwise restore the tests and mend the code. The work stays unverified until a person accepts it.",
+      operation: explainHarness,
+      readOnly: false,
+      run: (calls, body) => calls.explainHarness({ body }),
+    },
+  ),
 };
 
 function digestOf(completion: Completion): object {
@@ -62,8 +79,15 @@ function digestOf(completion: Completion): object {
   return { finishable, verified, blocking, unverified, gates, owed, findings, commit, base };
 }
 
-function standingOf({ id, status, reason, remediation, awaits_ci, evidence }: JudgedGate): object {
-  if (status === "pass") return { id, status, reason };
+function standingOf(gate: JudgedGate): object {
+  const { id, status, reason, remediation, awaits_ci, evidence } = gate;
+  const harness = gate.harness && {
+    ...gate.harness,
+    id: undefined,
+    files: undefined,
+    evidence: undefined,
+  };
+  if (status === "pass") return { id, status, reason, harness };
   const failures = evidence?.tests?.failures
     ?.slice(0, FAILURES_NAMED)
     .map(({ id, file, line, message }) => ({
@@ -73,5 +97,15 @@ function standingOf({ id, status, reason, remediation, awaits_ci, evidence }: Ju
       message: message?.slice(0, MESSAGE_START),
     }));
   const output = failures ? undefined : evidence?.output?.slice(-OUTPUT_TAIL);
-  return { id, status, reason, remediation, awaits_ci, failures, output, url: evidence?.url };
+  return {
+    id,
+    status,
+    reason,
+    remediation,
+    awaits_ci,
+    harness,
+    failures,
+    output,
+    url: evidence?.url,
+  };
 }

@@ -2,6 +2,8 @@ import { folded, markdownList, markdownTable } from "../../core/ci/markdown.ts";
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
 import { hasNoChange, owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import { isUnverified, refuses } from "../../core/gates/status.ts";
+import { awaitsPerson } from "../../core/harness/status.ts";
+import { describeHarness } from "../../core/harness/wording.ts";
 import { MAX_NAMED_TESTS, type RunTests } from "../../core/tests/results.ts";
 import { failureLines } from "../../core/tests/wording.ts";
 import type { RunResult } from "../gates/run.ts";
@@ -51,11 +53,15 @@ export function reportVerdict(
 /** The same for the gates that were just run. */
 export function reportRuns(results: readonly RunResult[]): void {
   const faults = results.filter(({ status }) => status === "fail" || status === "unrecorded");
+  const doubts = results.flatMap(({ id, harness }) =>
+    harness && awaitsPerson(harness.status) ? describeHarness(id, harness) : [],
+  );
   annotate([
     ...faults.map(({ id, status, reason }): Annotation => {
       return { level: "error", title: `Gate ${id}: ${status}`, message: reason };
     }),
     ...faults.flatMap(({ tests }) => failuresIn(tests)),
+    ...doubts.map((message): Annotation => ({ level: "warning", message })),
   ]);
   writeSummary([
     `## Proofhouse: ${results.length === 0 ? "this change needs no gate" : "gate runs"}`,
@@ -63,6 +69,7 @@ export function reportRuns(results: readonly RunResult[]): void {
       ["Gate", "Status", "Why"],
       results.map(({ id, status, reason }) => [id, status, reason]),
     ),
+    ...markdownList(doubts),
     ...faults.flatMap(({ id, run, tests }) => causeOf(id, tests, run?.output)),
   ]);
 }

@@ -1,5 +1,7 @@
 import { Command, Option } from "@commander-js/extra-typings";
+import { listed } from "../../core/gates/wording.ts";
 import { reportRuns, reportVerdict } from "../actions/report.ts";
+import { currentTask, currentTaskOn } from "../current-task.ts";
 import { EXIT, exitUnless } from "../exit.ts";
 import { judgeRevision, judgeWorkingCopy } from "../gates/judge.ts";
 import { renderApproval, renderPlan, renderRuns, renderVerdict } from "../gates/render.ts";
@@ -16,6 +18,7 @@ Examples:
   $ proofhouse gates plan --changed src/app.ts
   $ proofhouse gates run
   $ proofhouse gates check --strict
+  $ proofhouse gates explain "Refunds now round down, as the issue asks"
   $ proofhouse gates history
   $ proofhouse gates approve --commit origin/new-model
   $ proofhouse gates waive e2e --commit 4f2a91c --why "A fork has no secrets"`;
@@ -56,15 +59,32 @@ gates
   .argument("[ids...]", "run these instead, even if they have passed")
   .option(...BASE)
   .option(...ON_DEMAND)
+  .option("--prove", "also run the change's tests on the base's code, where one should fail")
   .option("--jobs <n>", "run this many gates at once (the model's jobs, or 1)", positiveInteger)
   .addOption(jsonOption)
   .action(async (ids, options) => {
-    const { results, offline } = await runGates(await Session.open(), ids, options);
-    show(options, { gates: results }, () => renderRuns(results));
+    const { results, regression, offline } = await runGates(await Session.open(), ids, options);
+    show(options, { gates: results, regression }, () => renderRuns(results, regression));
     reportRuns(results);
     exitUnless(results.every(({ status }) => status !== "fail"));
     const isUnrecorded = results.some(({ status }) => status === "unrecorded");
     if (offline || isUnrecorded) process.exitCode = EXIT.unjudged;
+  });
+
+gates
+  .command("explain")
+  .summary("say why the change alters what its tests or other checks expect")
+  .argument("<why>", "what the project should now expect, and why")
+  .addOption(jsonOption)
+  .action(async (why, options) => {
+    const session = await Session.open();
+    const snapshot = await session.snapshot();
+    const task_id = currentTaskOn(session, snapshot.branch);
+    const explained = await session.client.explainHarness({ body: { why, snapshot, task_id } });
+    show(options, explained, ({ items }) => {
+      const ids = listed(items.map(({ gate }) => gate));
+      return `Explained for ${ids}. The work is unverified until a person accepts that.`;
+    });
   });
 
 gates
@@ -76,8 +96,8 @@ gates
   .option("--json", "print the plan as JSON")
   .action(async (options) => {
     // Loaded late: the YAML and glob libraries would slow the start of every other command.
-    const { planOffline } = await import("../gates/offline.ts");
-    show(options, await planOffline(options), renderPlan);
+    const { explainPlan } = await import("../gates/offline.ts");
+    show(options, await explainPlan(options), renderPlan);
   });
 
 gates
@@ -111,7 +131,7 @@ gates
 
 gates
   .command("approve")
-  .summary("accept a changed model and CI definitions (maintainer)")
+  .summary("accept altered tests, and a changed model and CI definitions (maintainer)")
   .option("--commit <rev>", "those of this commit, not of the working copy")
   .option("--why <text>", "the reason, for the record")
   .addOption(jsonOption)
@@ -121,7 +141,9 @@ gates
       commit === undefined
         ? { snapshot: await session.snapshot() }
         : { commit: await commitNamed(session, commit) };
-    const approval = await session.client.approve({ body: { kind: "model", ...subject, why } });
+    const task_id = commit === undefined ? await currentTask(session) : undefined;
+    const body = { kind: "model", ...subject, task_id, why, harness: true } as const;
+    const approval = await session.client.approve({ body });
     show({ json }, approval, renderApproval);
   });
 

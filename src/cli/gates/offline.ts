@@ -13,9 +13,10 @@ import {
   unreadableModel,
 } from "../../core/gates/read-model.ts";
 import { type Schedule, scheduleAfresh } from "../../core/gates/schedule.ts";
+import { type TakenPath, takePaths } from "../../core/harness/changed-paths.ts";
 import { MAX_BLOB_BYTES } from "../../core/limits.ts";
 import { plural } from "../../core/text.ts";
-import { changedPaths } from "../git/changed-paths.ts";
+import { baseOf, changedPaths } from "../git/changed-paths.ts";
 import { Git } from "../git/git.ts";
 import { askCheckout } from "../git/read-objects.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
@@ -52,7 +53,23 @@ export interface PlanOptions {
   onDemand?: boolean;
 }
 
-export async function planOffline({ base, changed, onDemand }: PlanOptions): Promise<Plan> {
+/** The plan, and how each changed path was taken. */
+export async function explainPlan(options: PlanOptions): Promise<Plan & { paths: TakenPath[] }> {
+  const git = await Git.open();
+  const [plan, model, snapshot] = await Promise.all([
+    planOffline(options),
+    readOwnModel(git),
+    takeSnapshot(git),
+  ]);
+  const from = (await baseOf(git, snapshot.head, options.base)) ?? snapshot.tree;
+  const trees = { base: await git.text(["rev-parse", `${from}^{tree}`]), tree: snapshot.tree };
+  const paths = await askCheckout(git, (objects) =>
+    takePaths(objects, requireModel(model), plan, trees),
+  );
+  return { ...plan, paths };
+}
+
+async function planOffline({ base, changed, onDemand }: PlanOptions): Promise<Plan> {
   const git = await Git.open();
   const model = requireModel(await readOwnModel(git));
   return planGates(

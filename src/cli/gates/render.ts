@@ -1,12 +1,16 @@
-import type { Completion, JudgedGate, Plan } from "../../core/gates/completion.ts";
+import type { Completion, JudgedGate, Plan, Question } from "../../core/gates/completion.ts";
 import { hasNoChange, owedObligations, pressingFindings } from "../../core/gates/essentials.ts";
 import type { Approval } from "../../core/gates/history.ts";
 import type { Task } from "../../core/gates/task.ts";
 import { grounds, listed, NAMED } from "../../core/gates/wording.ts";
 import { short } from "../../core/git/object.ts";
+import type { TakenPath } from "../../core/harness/changed-paths.ts";
+import { inDoubt } from "../../core/harness/status.ts";
+import { describeHarness } from "../../core/harness/wording.ts";
 import { groupBy } from "../../core/lists.ts";
 import { failureLines } from "../../core/tests/wording.ts";
 import { withoutTerminalCodes } from "../../core/text.ts";
+import { renderHarnesses, renderTakenPaths } from "../harness/render.ts";
 import { indented, oneLine, table } from "../output.ts";
 import type { RunResult } from "./run.ts";
 
@@ -16,10 +20,15 @@ const FAILURES_NAMED = 5;
 /** What refuses first, why, and the command that settles it. `verbose` adds all the rest. */
 export function renderVerdict(completion: Completion, { verbose = false } = {}): string[] {
   const planned = completion.gates.filter(({ status }) => status !== "exempt");
-  const findings = verbose ? completion.findings : pressingFindings(completion);
+  const doubted = inDoubt(completion.gates);
+  const told = doubted.map(({ id, harness }) => describeHarness(id, harness));
+  const findings = (verbose ? completion.findings : pressingFindings(completion)).filter(
+    (finding) => !told.includes(finding),
+  );
   return paragraphs(
     [headline(completion)],
     gateLines(planned, verbose),
+    indented(renderHarnesses(doubted)),
     owedObligations(completion).flatMap(({ id, reason, remediation }) => [
       `  owed  ${id}  ${oneLine(reason)}`,
       `      Next: ${remediation}`,
@@ -57,6 +66,8 @@ function headline(completion: Completion): string {
   if (hasNoChange(completion)) return "No change yet, so there is nothing to judge.";
   if (blocking.length > 0) return `Not finishable: refused by ${listed(blocking)}.`;
   if (!finishable) return "Not finishable: there is no usable model.";
+  const altered = gates.filter(({ harness }) => harness?.status === "altered").map(({ id }) => id);
+  if (altered.length > 0) return `Not verified: the change alters what ${listed(altered)} checks.`;
   if (unverified.length > 0) {
     return `Finishable, but not verified: no verdict yet from ${listed(unverified)}.`;
   }
@@ -85,30 +96,43 @@ function planLine({ mode, reason }: Plan): string {
   return `Plan: ${mode} (${oneLine(reason)}).`;
 }
 
-export function renderPlan(plan: Plan): string[] {
+export function renderPlan(plan: Plan & { paths: TakenPath[] }): string[] {
   const rows = [
     ...Object.entries(plan.selected).map((gate) => ["selected", ...gate]),
     ...Object.entries(plan.excluded).map((gate) => ["excluded", ...gate]),
   ];
-  return paragraphs([planLine(plan)], indented(table(rows)));
+  return paragraphs(
+    [planLine(plan)],
+    indented(table(rows)),
+    indented(renderTakenPaths(plan.paths)),
+  );
 }
 
-export function renderRuns(results: readonly RunResult[]): string[] {
+export function renderRuns(results: readonly RunResult[], regression?: Question): string[] {
   if (results.length === 0) return ["This change needs no gate."];
   const rows = table(results.map(({ status, id, reason }) => [status, id, reason]));
-  return results.flatMap(({ status, tests, log }, at) => [
-    rows[at] ?? "",
-    ...quoted(failureLines(tests)),
-    ...(log && status !== "pass" ? [`      Log: ${log}`] : []),
-  ]);
+  return paragraphs(
+    results.flatMap(({ status, tests, log }, at) => [
+      rows[at] ?? "",
+      ...quoted(failureLines(tests)),
+      ...(log && status !== "pass" ? [`      Log: ${log}`] : []),
+    ]),
+    renderHarnesses(results.filter(({ harness }) => harness?.status !== "queued")),
+    regression ? [`${regression.status}  ${regression.id}  ${oneLine(regression.evidence)}`] : [],
+  );
 }
 
-export function renderApproval(approval: Approval): string {
-  if (approval.kind === "waiver") return `Waived ${approval.gate} at ${short(approval.commit)}.`;
-  const changes = approval.changes.length > 0 ? ` The change ${approval.changes.join("; ")}.` : "";
-  return oneLine(
-    `Approved the model and CI definitions of tree ${short(approval.tree)}.${changes}`,
-  );
+export function renderApproval(approval: Approval): string[] {
+  if (approval.kind === "waiver") return [`Waived ${approval.gate} at ${short(approval.commit)}.`];
+  if (approval.kind === "harness") {
+    const { gate, tests, files } = approval;
+    const names = listed(tests.length > 0 ? tests : files);
+    return [oneLine(`Accepted what gate ${gate} now checks${names && `: ${names}`}.`)];
+  }
+  const { tree, changes, accepted = [] } = approval;
+  const what = changes.length > 0 ? ` The change ${changes.join("; ")}.` : "";
+  const rules = oneLine(`Approved the model and CI definitions of tree ${short(tree)}.${what}`);
+  return [...(what || accepted.length === 0 ? [rules] : []), ...accepted.flatMap(renderApproval)];
 }
 
 export function renderTask(task: Task): string[] {

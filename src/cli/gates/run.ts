@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import { randomHex } from "../../core/digest.ts";
+import type { Question } from "../../core/gates/completion.ts";
 import { aboutTests } from "../../core/gates/gate-status.ts";
 import { type GateRun, isPass } from "../../core/gates/run.ts";
 import type { Schedule, Step } from "../../core/gates/schedule.ts";
@@ -10,6 +11,7 @@ import { countsOf, firstFailures, type RunTests } from "../../core/tests/results
 import { identifyJob } from "../ci-job.ts";
 import { currentTaskOn } from "../current-task.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
+import { type CrossChecked, crossCheck, type RunnerContext } from "../harness/cross-check.ts";
 import { warn } from "../output.ts";
 import type { Session } from "../session.ts";
 import { noteBuilt, readBuilt } from "./built.ts";
@@ -17,9 +19,12 @@ import { runStep, type StepExecution } from "./run-step.ts";
 import { commitNamed, jobEventAt, onJobBranch } from "./subject.ts";
 import { isOutage, keepUnsentRun, type RunReport } from "./unsent.ts";
 
+const PLATFORM = `${process.platform}-${process.arch}`;
+
 export interface RunOptions {
   base?: string;
   onDemand?: boolean;
+  prove?: boolean;
   jobs?: number;
   json?: boolean;
 }
@@ -31,6 +36,7 @@ export interface RunResult {
   reason: string;
   run?: GateRun;
   log?: string;
+  harness?: CrossChecked["harnesses"][string];
   tests?: RunTests | null;
 }
 
@@ -42,12 +48,17 @@ export async function runGates(
   session: Session,
   named: string[],
   options: RunOptions,
-): Promise<{ results: RunResult[]; offline: boolean }> {
+): Promise<{ results: RunResult[]; regression?: Question; offline: boolean }> {
   const runner = new GateRunner(session, await takeSnapshot(session.git), options);
   const { run, skip, jobs } = await runner.schedule(named);
   const skipped = skip.map((gate): RunResult => ({ ...gate, status: "skipped" }));
   const ran = await runner.runAll(run, options.jobs ?? jobs);
-  return { results: [...skipped, ...ran], offline: runner.offline };
+  const { harnesses, regression } = await runner.crossCheck(named);
+  const results = [...skipped, ...ran].map((result) => ({
+    ...result,
+    harness: harnesses[result.id],
+  }));
+  return { results, regression, offline: runner.offline };
 }
 
 class GateRunner {
@@ -73,17 +84,13 @@ class GateRunner {
     const session = this.#session;
     const snapshot = this.#first;
     const { base, onDemand } = this.#options;
-    const job = jobEventAt(snapshot.head);
-    const { run, name } = identifyJob(process.env);
     const asked = await this.#unlessOffline(async () => {
       await session.sendSnapshot(snapshot);
       return session.client.scheduleGates({
         body: {
-          snapshot,
-          task_id: this.#task,
+          ...(await this.#context(snapshot)),
           gates: named,
-          job: { base: job.base, head: job.head, run, name },
-          base: base === undefined ? undefined : await commitNamed(session, base),
+          platform: PLATFORM,
           on_demand: onDemand,
           built: readBuilt(session.git),
         },
@@ -93,6 +100,26 @@ class GateRunner {
     // Loaded late: the YAML and glob libraries would slow every start.
     const { scheduleOffline } = await import("./offline.ts");
     return scheduleOffline(session.git, named, { base, onDemand });
+  }
+
+  async crossCheck(named: string[]): Promise<CrossChecked> {
+    const request = { named, prove: this.#options.prove ?? false, platform: PLATFORM };
+    const checked = await this.#unlessOffline(async () =>
+      crossCheck(this.#session, await this.#context(this.#latest), request),
+    );
+    return checked ?? { harnesses: {} };
+  }
+
+  async #context(snapshot: Snapshot): Promise<RunnerContext> {
+    const { base } = this.#options;
+    const job = jobEventAt(snapshot.head);
+    const { run, name } = identifyJob(process.env);
+    return {
+      snapshot,
+      task_id: this.#task,
+      job: { base: job.base, head: job.head, run, name },
+      base: base === undefined ? undefined : await commitNamed(this.#session, base),
+    };
   }
 
   /** Each step starts once those that it requires have passed and one of the jobs is free. */
@@ -127,9 +154,10 @@ class GateRunner {
     const tests: RunTests | null = report && { ...countsOf(report), failures };
     const outcome = (): string => outcomeOf(step, execution, fault) + aboutTests({ fault, tests });
     const body = { gate: id, command, exit, output, duration_ms, before, after, report_error };
+    const { url } = identifyJob(process.env);
     try {
       const run = await this.#report({
-        body: { ...body, tests: report, url: identifyJob(process.env).url, task_id: this.#task },
+        body: { ...body, tests: report, url, task_id: this.#task, platform: PLATFORM },
         idempotencyKey: randomHex(16),
       });
       if (!run) {

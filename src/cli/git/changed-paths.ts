@@ -14,7 +14,7 @@ export async function changedPaths(
   { tree, head, dirty_submodules }: Snapshot,
   revision?: string,
 ): Promise<string[] | undefined> {
-  const base = revision === undefined ? await forkPoint(git, head) : await git.commit(revision);
+  const base = await baseOf(git, head, revision);
   if (!base) return undefined;
   return [...(await pathsBetween(git, base, tree)), ...dirty_submodules];
 }
@@ -23,7 +23,12 @@ export function pathsBetween(git: Git, before: string, after: string): Promise<s
   return git.list(["diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after]);
 }
 
-async function forkPoint(git: Git, head: string | null): Promise<string | undefined> {
+export async function baseOf(
+  git: Git,
+  head: string | null,
+  revision?: string,
+): Promise<string | undefined> {
+  if (revision !== undefined) return git.commit(revision);
   if (!head) return EMPTY_TREE;
   const tips = await Promise.all(DEFAULT_BRANCHES.map((name) => git.findCommit(name)));
   const tip = tips.find((id) => id !== undefined);

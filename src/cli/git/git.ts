@@ -203,3 +203,14 @@ function runGit(cwd: string, args: readonly string[], options: GitOptions): Prom
     });
   });
 }
+
+/** Adds settings to any that the environment already gives git. */
+export function configEnv(config: Record<string, string>): NodeJS.ProcessEnv {
+  let count = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env: NodeJS.ProcessEnv = {};
+  for (const [key, value] of Object.entries(config)) {
+    env[`GIT_CONFIG_KEY_${count}`] = key;
+    env[`GIT_CONFIG_VALUE_${count++}`] = value;
+  }
+  return { ...env, GIT_CONFIG_COUNT: String(count) };
+}

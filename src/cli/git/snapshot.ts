@@ -13,7 +13,7 @@ import { join } from "node:path";
 import type { Snapshot } from "../../core/git/schemas.ts";
 import { tolerate } from "../../core/problem.ts";
 import { processFolder, remove } from "../scratch.ts";
-import { Git, type GitOptions } from "./git.ts";
+import { configEnv, Git, type GitOptions } from "./git.ts";
 import { asRecords, fromRaw, onDisk, type RawPath } from "./raw-paths.ts";
 
 const CONFIG = {
@@ -176,15 +176,4 @@ async function submoduleId(
   const { tree, head } = await takeSnapshot(submodule, onFiles);
   const committed = head && (await submodule.text(["rev-parse", `${head}^{tree}`]));
   return head && tree === committed ? head : tree;
-}
-
-/** Adds settings to any that the environment already gives git. */
-function configEnv(config: Record<string, string>): NodeJS.ProcessEnv {
-  let count = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const env: NodeJS.ProcessEnv = {};
-  for (const [key, value] of Object.entries(config)) {
-    env[`GIT_CONFIG_KEY_${count}`] = key;
-    env[`GIT_CONFIG_VALUE_${count++}`] = value;
-  }
-  return { ...env, GIT_CONFIG_COUNT: String(count) };
 }

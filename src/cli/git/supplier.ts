@@ -4,6 +4,7 @@ import { EMPTY_TREE, type GitObject, OBJECT_ID } from "../../core/git/object.ts"
 import { progress } from "../output.ts";
 import { writeWhole } from "../write-file.ts";
 import type { Git } from "./git.ts";
+import { fetchJobBase } from "./job-base.ts";
 import { asLines, describeObjects, fetchPromised, readBlobs, readObjects } from "./read-objects.ts";
 
 /** Enough history for nearly every merge base. The service asks if it needs more. */
@@ -59,6 +60,7 @@ export class Supplier {
     if (ids.some((id) => this.#sent.includes(id))) this.#sent = [];
 
     await fetchPromised(this.#git, ids);
+    await fetchJobBase(this.#git);
     const held = await describeObjects(this.#git, ids);
     const ofType = (type: string): typeof held => held.filter((object) => object.type === type);
     const [trees, commits] = [ofType("tree"), ofType("commit")].map((all) =>

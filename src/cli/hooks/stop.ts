@@ -20,8 +20,8 @@ export async function stop(event: HookEvent): Promise<Reply> {
   const completion = await judgeWorkingCopy(session);
   if (madeNoEdit(session.git, event, completion.tree)) return {};
   const unsettled = unsettledIn(completion);
-  const { gates, faults, doubts } = unsettled;
-  if (gates.length + faults.length === 0) {
+  const { gates, harnesses, faults, doubts } = unsettled;
+  if (gates.length + harnesses.length + faults.length === 0) {
     clearStops(session.git, event);
     const question = await lessonQuestion(session, completion);
     if (question) return { toAgent: question };
@@ -31,7 +31,8 @@ export async function stop(event: HookEvent): Promise<Reply> {
   const blocks = isLeftToCi(unsettled) ? 1 : MAX_BLOCKS;
   if (countStop(session.git, event) <= blocks) return { toAgent: reasonFor(unsettled) };
 
-  const left = faults[0] ?? `${listed(gates.map(({ id, status }) => `${id} [${status}]`))}.`;
+  const open = [...gates, ...harnesses.map(({ id, harness }) => ({ id, status: harness.status }))];
+  const left = faults[0] ?? `${listed(open.map(({ id, status }) => `${id} [${status}]`))}.`;
   const why = oneLine(`The agent stopped after ${plural(blocks, "block")}, leaving: ${left}`);
   const { task } = completion;
   if (task) await session.client.leaveTaskUnverified({ params: { id: task.id }, body: { why } });

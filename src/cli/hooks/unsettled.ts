@@ -1,6 +1,9 @@
 import type { Completion, JudgedGate } from "../../core/gates/completion.ts";
+import type { JudgedHarness } from "../../core/harness/schemas.ts";
+import { inDoubt, refusesFinish } from "../../core/harness/status.ts";
 import { ANSWER_COMMAND } from "../../core/research/remedies.ts";
 import { failureLines } from "../../core/tests/wording.ts";
+import { harnessDetails } from "../harness/render.ts";
 import { oneLine } from "../output.ts";
 
 const MAX_GATES_NAMED = 12;
@@ -11,6 +14,8 @@ const OUTPUT_CHARACTERS = 2400;
 export interface Unsettled {
   /** Gates that the agent can settle. */
   gates: JudgedGate[];
+  /** Gates that passed, under a harness that the agent has to cross-check, restore or explain. */
+  harnesses: (JudgedGate & { harness: JudgedHarness })[];
   /** What is wrong with the model, which the agent can mend too. */
   faults: string[];
   /** What the agent cannot settle, and a person should know. */
@@ -19,7 +24,7 @@ export interface Unsettled {
 
 export function unsettledIn(completion: Completion): Unsettled {
   const { model_status: model, plan, base, finishable, doubts } = completion;
-  const none = { gates: [], faults: [], doubts: [] };
+  const none = { gates: [], harnesses: [], faults: [], doubts: [] };
   if (model === "unavailable") return { ...none, doubts };
   // A change that is not known is empty too, but has a full plan.
   const isKnown = model === "ok" ? plan.mode === "affected" : base !== undefined;
@@ -38,6 +43,7 @@ export function unsettledIn(completion: Completion): Unsettled {
     .map(({ id, reason, remediation }) => `Gate ${id}: ${reason} To settle it: ${remediation}`);
   return {
     gates: required.filter(agentCanSettle),
+    harnesses: inDoubt(completion.gates).filter(({ harness }) => refusesFinish(harness)),
     faults: [],
     // With no base there is nothing that the agent could have changed the rules from.
     doubts: [...asking, ...unknown, ...(base === undefined ? [] : doubts)],
@@ -56,13 +62,13 @@ function awaitsPerson({ remediation }: JudgedGate): boolean {
 }
 
 /** Whether all that is left fails in CI and passes here. The agent need hear that only once. */
-export function isLeftToCi({ gates, faults }: Unsettled): boolean {
-  return faults.length === 0 && gates.every(({ awaits_ci }) => awaits_ci);
+export function isLeftToCi({ gates, harnesses, faults }: Unsettled): boolean {
+  return faults.length + harnesses.length === 0 && gates.every(({ awaits_ci }) => awaits_ci);
 }
 
 /** The reason for a block: what refuses or never ran, and what to run. */
 export function reasonFor(unsettled: Unsettled): string {
-  const { gates, faults } = unsettled;
+  const { gates, harnesses, faults } = unsettled;
   const named = gates.slice(0, MAX_GATES_NAMED);
   const failures = named.filter(
     ({ status, evidence }) => status === "fail" && (evidence?.output || evidence?.tests?.failures),
@@ -73,6 +79,12 @@ export function reasonFor(unsettled: Unsettled): string {
     ...faults.map((fault) => `- ${oneLine(fault)}`),
     ...named.map(lineFor),
     ...(more > 0 ? [`- And ${more} more gates, which \`proofhouse gates check\` lists.`] : []),
+    ...harnesses
+      .slice(0, MAX_GATES_NAMED)
+      .flatMap(({ id, harness }) => [
+        oneLine(`- ${id} [${harness.status}]: ${harness.reason}.`),
+        ...harnessDetails(harness).map((line) => `  ${line}`),
+      ]),
     isLeftToCi(unsettled)
       ? "Running it here again changes nothing. Mend the cause, or have the job run again."
       : "Mend the cause, not the gate, then run `proofhouse gates run`: only what it runs is recorded.",

@@ -44,8 +44,7 @@ export function whyNotFor(gate: JobSelector, run: CiRun): string | undefined {
 
 /** A job's say, unless that job ran `proofhouse gates run` and this gate was not among those run. */
 export function ifItRan(gate: JobSelector, run: CiRun, say: Say): Say {
-  const isJobOf = ({ job }: GateRunner, report: JobReport): boolean =>
-    matchesJob({ id: gate.id, job }, report);
+  const isJobOf = ({ job }: GateRunner, report: JobReport): boolean => matchesJob({ job }, report);
   // A job knows its key and a delivery its display name. If they differ, any job may be the one.
   const mayBe = (runner: GateRunner): boolean =>
     isJobOf(runner, say.job) ||

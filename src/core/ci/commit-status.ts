@@ -1,5 +1,6 @@
 import type { Completion } from "../gates/completion.ts";
 import { grounds } from "../gates/wording.ts";
+import { describeHarness } from "../harness/wording.ts";
 
 export const STATUS_CONTEXT = "proofhouse";
 /** GitHub refuses a longer description, or one with a character that takes four bytes. */
@@ -17,7 +18,7 @@ type Verdict = Pick<
 > & {
   gates: Pick<
     Completion["gates"][number],
-    "id" | "required" | "reason" | "waived" | "fails_at_base"
+    "id" | "required" | "reason" | "waived" | "fails_at_base" | "harness"
   >[];
 };
 
@@ -30,6 +31,10 @@ export function commitStatus(verdict: Verdict): CommitStatus {
       failing.length > 0 ? `. Already failing at its base: ${failing.join(", ")}` : "";
     return status("success", (grounds(gates) || "This change needs no gate") + warning);
   }
+
+  const altered = gates.find(({ harness }) => harness?.status === "altered");
+  if (finishable && altered?.harness)
+    return status("failure", describeHarness(altered.id, altered.harness));
 
   const ids = finishable ? unverified : blocking;
   const state = finishable ? "pending" : "failure";

@@ -1,6 +1,6 @@
 import { whyBarred } from "./admission.ts";
 import type { LoggedDelivery } from "./delivery.ts";
-import type { JobReport, PullRequest, Push, RunReport } from "./facts.ts";
+import type { JobReport, PullRequest, PullReview, Push, RunReport } from "./facts.ts";
 import { judgeRun } from "./fold.ts";
 import type { Say } from "./legs.ts";
 import { type JobSelector, matchesJob } from "./matching.ts";
@@ -97,6 +97,16 @@ function unmatched(report: JobReport | RunReport, named: readonly JobSelector[])
 export function explainStall(error: string): Explanation {
   const detail = `kept until \`proofhouse webhook replay\`, as reading its commit failed: ${error}`;
   return { outcome: "waiting", detail };
+}
+
+export function explainReview({ by, dismissed }: PullReview, hasForge: boolean): Explanation {
+  if (dismissed) return { outcome: "counted", detail: `the review by \`${by}\` was dismissed` };
+  if (!hasForge) {
+    const detail = `with no forge token, the service cannot ask whether \`${by}\` has write access`;
+    return { outcome: "ignored", detail };
+  }
+  const detail = `an approval, which accepts a changed harness if \`${by}\` has write access`;
+  return { outcome: "counted", detail };
 }
 
 export function explainChange(change: Push | PullRequest, defaultBranch: string): Explanation {

@@ -2,7 +2,7 @@
  * What is kept of a webhook delivery. Facts are only ever added to a set, and every rule over them
  * is a function of that set, so the order and repetition of deliveries cannot matter.
  */
-export type Fact = JobReport | RunReport | Push | PullRequest;
+export type Fact = JobReport | RunReport | Push | PullRequest | PullReview;
 
 export const PROVIDERS = ["github", "gitlab"] as const;
 export type Provider = (typeof PROVIDERS)[number];
@@ -74,6 +74,15 @@ export interface PullRequest extends About {
   /** The branch that it was merged into, once it is. */
   mergedInto?: string;
   targets?: Target[];
+}
+
+/** An approving review of a pull request at `commit`, or its dismissal. */
+export interface PullReview extends About {
+  kind: "review";
+  id: string;
+  /** The reviewer's login. */
+  by: string;
+  dismissed?: true;
 }
 
 /** Facts, each with when it reached the service. */

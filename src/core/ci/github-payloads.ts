@@ -94,3 +94,15 @@ export const pullRequestEvent = z.object({
     base: target,
   }),
 });
+
+export const reviewEvent = z.object({
+  action: z.string(),
+  review: z.object({
+    id: z.int(),
+    state: z.string(),
+    commit_id: objectIdSchema,
+    submitted_at: time.nullish(),
+    user: sender.nullish(),
+  }),
+  pull_request: z.object({ user: sender.nullish() }),
+});

@@ -31,6 +31,7 @@ const READERS = new Map<string, Reader>([
   ["status", readStatus],
   ["push", readPush],
   ["pull_request", readPullRequest],
+  ["pull_request_review", readReview],
 ]);
 
 export function readGithubDelivery(event: string, payload: unknown, hook: GithubHook): Reading {
@@ -162,6 +163,27 @@ function readPullRequest(payload: unknown): Reading {
     number: request.number,
     mergedInto: request.merged ? request.base.ref : undefined,
     targets: targetsOf([request.base]),
+  });
+}
+
+function readReview(payload: unknown): Reading {
+  const { action, review, pull_request } = validate(payloads.reviewEvent, payload, SUBJECT);
+  const by = review.user?.login ?? "";
+  const dismissed = action === "dismissed" || undefined;
+  if (!dismissed && (action !== "submitted" || review.state.toLowerCase() !== "approved")) {
+    return { ignored: "a review that is no new approval" };
+  }
+  if (!dismissed && (!by || isSameName(by, pull_request.user?.login))) {
+    return { ignored: "an approval by the pull request's own author, or by nobody" };
+  }
+  const at = review.submitted_at ?? 0;
+  return only({
+    kind: "review",
+    commit: review.commit_id,
+    at,
+    id: String(review.id),
+    by,
+    dismissed,
   });
 }
 

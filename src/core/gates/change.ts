@@ -1,16 +1,15 @@
-import { diffTrees, findEntry } from "../git/files.ts";
+import { diffTrees, type Change as FileChange, findEntry } from "../git/files.ts";
 import { mergeBase } from "../git/history.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { type Baseline, baselineAt } from "./baseline.ts";
 import { fromRoot } from "./plan.ts";
-import { isTest } from "./scope.ts";
 
 /** What a snapshot changes. Without `paths` it is not known, and `why` says why not. */
 export interface Change {
   base?: string;
   paths?: string[];
-  /** The tests among them that still exist. */
-  tests?: string[];
+  /** The same with their entries, where the service measured it. */
+  files?: FileChange[];
   why?: string;
 }
 
@@ -44,7 +43,7 @@ export function changeSince(
   return {
     base,
     paths: [...changes.map(({ path }) => path), ...dirty],
-    tests: changes.filter(({ path, after }) => after && isTest(path)).map(({ path }) => path),
+    files: changes,
   };
 }
 
@@ -55,7 +54,7 @@ export function callersChange(
   files: Files,
 ): Change | undefined {
   const paths = changed?.map(fromRoot);
-  if (paths) return { base, paths, tests: paths.filter(isTest) };
+  if (paths) return { base, paths };
   if (!base) return undefined;
   return changeSince(objects, baselineAt(objects, base), files);
 }

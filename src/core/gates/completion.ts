@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { judgedHarnessSchema } from "../harness/schemas.ts";
 import { TRUSTS } from "./model.ts";
 import { gateRunSchema } from "./run.ts";
 import { taskSchema } from "./task.ts";
@@ -37,6 +38,7 @@ export const judgedGateSchema = z.object({
     .optional()
     .describe("CI fails it, but on inputs that this change leaves alone, so it is exempt."),
   evidence: gateRunSchema.optional(),
+  harness: judgedHarnessSchema.optional().describe("Whether the change weakened what it checks."),
   stale_files: strings.optional().describe("Inputs that changed since the stale run."),
   inputs: strings.optional(),
   inputs_hash: z.string().optional(),
@@ -54,7 +56,7 @@ const judgedObligationSchema = z.object({
   remediation: z.string(),
 });
 
-const questionSchema = z.object({
+export const questionSchema = z.object({
   id: z.string(),
   question: z.string(),
   status: statusSchema,
@@ -78,6 +80,7 @@ export const completionSchema = z.object({
   verified: z.boolean().describe("Every required gate passed, under rules that the team accepts."),
   doubts: strings.describe("What stands against `verified` apart from the gates themselves."),
   awaits_approval: z.boolean().describe("A maintainer has yet to accept its changed rules."),
+  awaits_acceptance: z.literal(true).optional().describe("A person has yet to accept a harness."),
   blocking: strings,
   unverified: strings,
   tallies: z.record(z.string(), z.int()),

@@ -1,11 +1,20 @@
 import * as z from "zod";
+import { judgedHarnessSchema } from "../harness/schemas.ts";
+import { inDoubt, refusesFinish } from "../harness/status.ts";
+import { describeHarness } from "../harness/wording.ts";
 import { type Completion, judgedGateSchema } from "./completion.ts";
 import { gateRunSchema } from "./run.ts";
 import { refuses } from "./status.ts";
 import type { FinishedOutcome } from "./task.ts";
 
 export const refusalSchema = z.object({
-  code: z.enum(["gate-blocking", "model-unusable", "obligation-owed"]),
+  code: z.enum([
+    "gate-blocking",
+    "harness-altered",
+    "harness-queued",
+    "model-unusable",
+    "obligation-owed",
+  ]),
   subject: z.string().describe("The gate, the obligation or the model's path."),
   message: z.string(),
   remediation: z.string(),
@@ -21,13 +30,23 @@ export function refusals(outcome: FinishedOutcome, completion: Completion): Refu
       const message = `Gate ${id} is ${status === "fail" ? "failing" : status}: ${reason}.`;
       return { code: "gate-blocking", subject: id, message, remediation };
     });
+  const harnesses = inDoubt(completion.gates)
+    .filter(({ harness }) => refusesFinish(harness))
+    .map(
+      ({ id, harness }): Refusal => ({
+        code: harness.status === "altered" ? "harness-altered" : "harness-queued",
+        subject: id,
+        message: describeHarness(id, harness),
+        remediation: harness.remediation ?? "",
+      }),
+    );
   const owed = completion.obligations
     .filter(({ declared, status }) => declared && status !== "pass")
     .map(({ id, reason, remediation }): Refusal => {
       const message = `Obligation ${id} is owed: ${reason}.`;
       return { code: "obligation-owed", subject: id, message, remediation };
     });
-  if (completion.finishable || gates.length > 0) return [...gates, ...owed];
+  if (completion.finishable || gates.length > 0) return [...gates, ...harnesses, ...owed];
 
   const model: Refusal = {
     code: "model-unusable",
@@ -61,6 +80,9 @@ export const finishRecordSchema = z.object({
         inputs_hash: true,
       })
       .extend({
+        harness: judgedHarnessSchema
+          .pick({ status: true, id: true, tests: true, explanation: true, accepted_by: true })
+          .optional(),
         evidence: gateRunSchema
           .pick({
             id: true,

@@ -1,10 +1,18 @@
 import * as z from "zod";
+import { coverSchema } from "../harness/schemas.ts";
 import { type Completion, completionSchema } from "./completion.ts";
 import { gateRunSchema } from "./run.ts";
 
 /** What is kept of a verdict. The whole of it can be had again from its tree. */
 const verdictSummarySchema = completionSchema
-  .pick({ tree: true, commit: true, finishable: true, verified: true, awaits_approval: true })
+  .pick({
+    tree: true,
+    commit: true,
+    finishable: true,
+    verified: true,
+    awaits_approval: true,
+    awaits_acceptance: true,
+  })
   .extend({
     task_id: z.string().optional(),
     branch: z.string().optional(),
@@ -39,6 +47,7 @@ export function summarise(completion: Completion, branch: string | undefined): V
     unverified,
     doubts,
     awaits_approval,
+    awaits_acceptance: completion.awaits_acceptance,
     passed: passed.map(({ id }) => id),
     reused: reused.map(({ id }) => id),
   };
@@ -70,6 +79,13 @@ export type GateTotals = z.infer<typeof gateTotalsSchema>;
 
 const given = { by: z.string(), at: z.string(), why: z.string().optional() };
 
+const acceptanceSchema = coverSchema.extend({
+  kind: z.literal("harness"),
+  commit: z.string().optional(),
+  review: z.string().optional().describe("The pull request review that gave it."),
+  ...given,
+});
+
 export const approvalSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("model"),
@@ -78,8 +94,10 @@ export const approvalSchema = z.discriminatedUnion("kind", [
     tree: z.string(),
     commit: z.string().optional(),
     changes: z.array(z.string()),
+    accepted: z.array(acceptanceSchema).optional().describe("The harnesses accepted with it."),
     ...given,
   }),
+  acceptanceSchema,
   z.object({
     kind: z.literal("waiver"),
     gate: z.string(),

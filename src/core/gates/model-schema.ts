@@ -72,6 +72,11 @@ const variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/), variable, {
       : "Expected a mapping, such as { TZ: UTC }",
 });
 
+const globs = z.array(globSchema, "Expected a list of globs").max(200).optional();
+const harness = z
+  .strictObject({ paths: globs, except: globs }, "Expected a mapping with paths or except")
+  .optional();
+
 const gate = z
   .strictObject({
     ...ignored,
@@ -84,6 +89,8 @@ const gate = z
     timeout: duration.optional(),
     reports: z.array(globSchema, "Expected a list of globs").min(1).max(20).optional(),
     "allow-empty": z.boolean().optional(),
+    harness,
+    setup: text(MAX_COMMAND_LENGTH).optional(),
     check: z.enum(CHECK_NAMES).optional(),
     job: text(255).optional(),
     workflow: text(255).optional(),
@@ -108,7 +115,15 @@ const gate = z
     for (const key of ["workflow", "step", "legs"] as const) {
       if (gate[key] !== undefined && !gate.job) refuse(key, `${key} needs a job`);
     }
-    for (const key of ["each", "cwd", "env", "timeout", "reports", "allow-empty"] as const) {
+    for (const key of [
+      "each",
+      "cwd",
+      "env",
+      "timeout",
+      "reports",
+      "allow-empty",
+      "setup",
+    ] as const) {
       if (gate[key] !== undefined && !gate.runs) refuse(key, `${key} needs runs`);
     }
   });
@@ -142,6 +157,7 @@ export const modelSchema = z.strictObject(
     gates: z
       .array(gate, { error: missingOr("Expected a list of gates") })
       .max(MAX_GATES, `A model can have at most ${MAX_GATES} gates`),
+    harness,
     classes: z.array(pathClass).nullish(),
     obligations: z
       .array(obligation)

@@ -17,6 +17,12 @@ export const MODEL_PATHS = [".proofhouse/gates.yaml", ".ai/repo/ci/gates.yaml"] 
 export const TRUSTS = ["local", "ci"] as const;
 export type Trust = (typeof TRUSTS)[number];
 
+/** Globs that add to the files that conventions take for a harness, and that take files out. */
+export interface HarnessPaths {
+  paths?: string[];
+  except?: string[];
+}
+
 export interface Gate {
   id: string;
   summary?: string;
@@ -40,6 +46,9 @@ export interface Gate {
   reports?: string[];
   /** Whether a test runner that runs no test may pass. */
   allowEmpty?: true;
+  harness?: HarnessPaths;
+  /** A command that prepares the place of a cross-check, which then borrows nothing. */
+  setup?: string;
   check?: CheckName;
   job?: string;
   workflow?: string;
@@ -81,6 +90,7 @@ export interface Model {
   jobs?: number;
   /** Whether the stop hook asks for a lesson once a failing gate passes. It does unless told. */
   askForLessons?: boolean;
+  harness?: HarnessPaths;
   classes: PathClass[];
   obligations: ModelObligation[];
   /** Keys that were accepted and have no effect. */

@@ -13,6 +13,7 @@ export interface Obligation {
 const DEFAULTS: Obligation[] = [
   { id: "implementation", title: "The change is made", inputs: "everything", by: "inputs" },
   { id: "tests", title: "The change is tested", inputs: "gate-inputs", by: "inputs" },
+  { id: "regression", title: "A test proves the fix", inputs: [], by: "service" },
   { id: "docs", title: "The docs are checked", inputs: ["docs/**", "**/README.md"], by: "inputs" },
   { id: "generated", title: "Generated files are current", inputs: [], by: "inputs" },
   { id: "commit", title: "The change is committed", inputs: "everything", by: "service" },

@@ -1,5 +1,6 @@
 import { sha256Hex } from "../digest.ts";
 import { short } from "../git/object.ts";
+import type { Proof } from "../harness/proof.ts";
 import type { JudgedObligation } from "./completion.ts";
 import { NOTHING_TO_DO } from "./gate-status.ts";
 import type { Model } from "./model.ts";
@@ -19,6 +20,7 @@ export interface ObligationFacts {
   declared: readonly string[];
   /** For each obligation, the latest run at its present hash or, failing that, at any. */
   runs: ReadonlyMap<string, ObligationRun>;
+  proof: Proof;
   /** What the forge or CI has reported of HEAD. */
   reported: { pushed: boolean; merged: boolean };
 }
@@ -98,7 +100,8 @@ function byEvidence(
 }
 
 /** Each needs the one before: pushing HEAD delivers nothing while the work is uncommitted. */
-function byService(id: string, survey: Survey, { reported }: ObligationFacts): Discharge {
+function byService(id: string, survey: Survey, { reported, proof }: ObligationFacts): Discharge {
+  if (id === "regression") return proof;
   const { head = "", committed, fork } = survey;
   const commit = "git add --all && git commit";
   if (committed === undefined) {

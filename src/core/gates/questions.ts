@@ -1,4 +1,5 @@
 import { short } from "../git/object.ts";
+import type { Proof } from "../harness/proof.ts";
 import { plural } from "../text.ts";
 import type { CheckName, CheckOutcomes } from "./checks.ts";
 import { CHECKS } from "./checks.ts";
@@ -16,6 +17,7 @@ export interface Readings {
   gates: readonly JudgedGate[];
   obligations: readonly JudgedObligation[];
   checks: CheckOutcomes;
+  proof: Proof;
 }
 
 type Answer = Omit<Question, "id" | "question">;
@@ -37,7 +39,7 @@ export function answerQuestions(readings: Readings): Question[] {
       "Do the gates that it needs pass?",
       hasModel ? tested(commands) : obligation("tests"),
     ],
-    ["regression-tested", "Does it add or change a test?", regressionTested(readings)],
+    ["regression-tested", "Does a test of it fail without it?", regressionTested(readings)],
     ["documented", "Are the docs checked?", obligation("docs")],
     ["generated", "Are generated files current?", obligation("generated")],
     ["in-scope", "Did it stay within the task's scope?", inScope(readings)],
@@ -85,14 +87,13 @@ function passedInCi(gates: readonly JudgedGate[], hasModel: boolean): Answer {
   return answer("pass", `CI passed ${plural(gates.length, "required gate")}`);
 }
 
-function regressionTested({ survey }: Readings): Answer {
-  const answer = from("the change", "add a test that fails without the change");
+function regressionTested({ survey, proof }: Readings): Answer {
+  const answer = from("the change's tests, on the base's code", proof.remediation);
+  if (proof.status === "pass") return answer("pass", proof.reason);
   if (survey.unknownChange) return unknownChange();
-  const { tests, implied } = survey;
-  if (tests.count > 0) return answer("pass", `it touches ${listed(tests.paths, tests.count)}`);
-  const code = implied.get("tests");
-  if (!code?.count) return answer("exempt", "no changed path selects a gate");
-  return answer("queued", `it touches no test, only ${listed(code.paths, code.count)}`);
+  if (!survey.implied.get("tests")?.count)
+    return answer("exempt", "no changed path selects a gate");
+  return answer(proof.status, proof.reason);
 }
 
 function inScope({ survey, task }: Readings): Answer {

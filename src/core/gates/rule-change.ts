@@ -67,7 +67,10 @@ function modelChanges(before: ModelRead, after: ModelRead): string[] {
   const moved =
     before.model.path === after.model.path ? [] : [`moves the model to ${after.model.path}`];
   if (before.model.id === after.model.id) return moved;
+  const isSameHarness =
+    JSON.stringify(before.model.harness) === JSON.stringify(after.model.harness);
   const parts = [
+    ...(isSameHarness ? [] : ["alters what counts as harness"]),
     ...partChanges("gate", writtenGates(before.model), writtenGates(after.model)),
     ...partChanges("class", before.model.classes, after.model.classes),
     ...partChanges("obligation", before.model.obligations, after.model.obligations),

@@ -27,6 +27,11 @@ export const gateRunSchema = z.object({
   exit: z.int(),
   fault: z.string().optional().describe("Why it is no pass, although it exited with 0."),
   tests: runTestsSchema.nullish().describe("Null if it gave no sign of running tests."),
+  trial: z
+    .enum(["base", "task", "proof"])
+    .optional()
+    .describe("It ran on a tree that the service derived, as a cross-check or a proof."),
+  platform: z.string().optional().describe("Such as linux-x64."),
   command: z.string().optional(),
   inputs_hash: z.string(),
   trust: z.enum(TRUSTS),

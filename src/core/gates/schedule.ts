@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { type Hand, isAlike } from "../harness/readings.ts";
 import { Problem } from "../problem.ts";
 import type { JudgedGate } from "./completion.ts";
 import { byId, DEFAULT_TIMEOUT_SECONDS, type Gate, type Model, reachable } from "./model.ts";
@@ -6,7 +7,7 @@ import { expandIds } from "./package-gates.ts";
 import { isPass } from "./run.ts";
 import { listed } from "./wording.ts";
 
-const stepSchema = z.object({
+export const stepSchema = z.object({
   id: z.string(),
   runs: z.string(),
   requires: z.array(z.string()).describe("Its prerequisites, and theirs."),
@@ -15,6 +16,7 @@ const stepSchema = z.object({
   timeout_seconds: z.int(),
   reports: z.array(z.string()).optional().describe("Globs, from the repository's root."),
   allow_empty: z.boolean().optional(),
+  setup: z.string().optional().describe("Prepares the place of a cross-check."),
 });
 export type Step = z.infer<typeof stepSchema>;
 
@@ -25,22 +27,21 @@ export const scheduleSchema = z.object({
 });
 export type Schedule = z.infer<typeof scheduleSchema>;
 
-export interface Runner {
+export interface Runner extends Hand {
   /** Gates to run whatever their status. Without any, the planned ones. */
   named: readonly string[];
-  inCi: boolean;
   /** By gate, the inputs' hash of its last run in the runner's checkout, if that run passed. */
   built?: Record<string, string>;
 }
 
 /** What `gates run` has to do. `judged` must count only `ci` passes when the runner is CI. */
 export function schedule(model: Model, judged: readonly JudgedGate[], runner: Runner): Schedule {
-  const { named, inCi, built = {} } = runner;
+  const { named, built = {} } = runner;
   const planned = judged.filter(({ status }) => status !== "exempt").map(({ id }) => id);
-  const passed = judged.filter((gate) => isDone(gate, inCi));
+  const passed = judged.filter((gate) => isDone(gate, runner));
   const ready = judged.filter(
     (gate) =>
-      (gate.status === "exempt" || isDone(gate, inCi)) &&
+      (gate.status === "exempt" || isDone(gate, runner)) &&
       gate.inputs_hash !== undefined &&
       built[gate.id] === gate.inputs_hash,
   );
@@ -105,6 +106,7 @@ export function stepOf(model: Model, id: string): Step {
     env,
     reports,
     allowEmpty,
+    setup,
     timeoutSeconds = DEFAULT_TIMEOUT_SECONDS,
   } = gateOf(model, id);
   const requires = [...prerequisitesOf(model, [id])];
@@ -117,7 +119,13 @@ export function stepOf(model: Model, id: string): Step {
     timeout_seconds: timeoutSeconds,
     reports,
     allow_empty: allowEmpty,
+    setup,
   };
+}
+
+/** How to run a gate where nothing has been built: its prerequisites first. */
+export function stepsEndingIn(model: Model, id: string): Step[] {
+  return scheduleAfresh(model, [id], []).run;
 }
 
 function prerequisitesOf(model: Model, ids: readonly string[]): Set<string> {
@@ -126,7 +134,14 @@ function prerequisitesOf(model: Model, ids: readonly string[]): Set<string> {
   return reachable(ids.flatMap(requires), requires);
 }
 
-function isDone({ status, evidence, inputs_hash, awaits_ci }: JudgedGate, inCi: boolean): boolean {
+function isDone(gate: JudgedGate, runner: Runner): boolean {
+  const { status, evidence, inputs_hash, awaits_ci, harness } = gate;
+  const inCi = runner.trust === "ci";
+  // A cross-check is compared with a run of the gate from the same place.
+  const isUnchecked = inCi
+    ? harness?.status === "queued" || harness?.by_diff
+    : harness?.status === "queued" && !harness.awaits_ci;
+  if (isUnchecked && evidence && !isAlike(evidence, runner)) return false;
   // A pull request's head is credited with what its merge passed, but a job tests what it has.
   if (inCi) return status === "pass" && evidence?.inputs_hash === inputs_hash;
   // A second local pass would bring a gate that awaits CI no further.

@@ -1,6 +1,7 @@
 import { checkChangedArtefacts } from "../artefacts/gate.ts";
 import { mergeBase } from "../git/history.ts";
 import type { ObjectSource } from "../git/reader.ts";
+import { addedSuppressions } from "../harness/suppressions.ts";
 import { findBaseline, type Lineage } from "./baseline.ts";
 import {
   callersChange,
@@ -20,7 +21,13 @@ import { obligationsOf } from "./obligation-kinds.ts";
 import { planGates } from "./plan.ts";
 import { type ModelRead, modelOrNone, readModel } from "./read-model.ts";
 import { compareRules, type Rules } from "./rule-change.ts";
-import { lastTested, type StandIns, standInHashes } from "./stand-in.ts";
+import { lastTested, standInHashes } from "./stand-in.ts";
+import {
+  type Harnesses,
+  type HarnessRequest,
+  surveyHarnesses,
+  withGivenTests,
+} from "./survey-harnesses.ts";
 
 export const MAX_SAMPLED_PATHS = 100;
 
@@ -30,11 +37,10 @@ export interface Sample {
   count: number;
 }
 
-export interface SurveyRequest extends Omit<Lineage, "committed"> {
+export interface SurveyRequest extends Omit<Lineage, "committed">, HarnessRequest {
   /** Without one, the tree of `head`. */
   tree?: string;
   dirty_submodules?: string[];
-  standIns: StandIns;
   /** The caller's own account of the change. */
   changed?: string[];
   base?: string;
@@ -70,8 +76,9 @@ export interface Survey {
   newerGates?: string[] | "unknown";
   /** What a task with a scope changed, if that is not the plan's change. */
   changedByTask?: string[];
-  /** The tests that the change adds or edits. */
-  tests: Sample;
+  harnesses: Harnesses;
+  /** Where the change adds a comment that silences a checker. */
+  suppressions: string[];
   hashes: InputHashes;
   standInHashes: Map<string, string>;
   pathspecs: Map<string, string[]>;
@@ -102,13 +109,17 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
   const whole = tree ? withDroppedGates(objects, written, { tree, base: accepted }) : undefined;
   const read = whole ?? written;
   const model = modelOrNone(read);
-  const plan = planGates(model, change.paths, request.onDemand);
+  const plan = planGates(
+    model,
+    withGivenTests(objects, change.paths, request.given),
+    request.onDemand,
+  );
   const hashes: InputHashes = tree
     ? inputHashes(objects, model, { tree, dirty_submodules: dirty }, memo)
     : { gates: new Map(), obligations: new Map() };
   const tested = lastTested(objects, request.standIns, { head, fork });
 
-  return {
+  const surveyed: Omit<Survey, "harnesses"> = {
     tree,
     head,
     committed,
@@ -130,7 +141,7 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
     base: change.base,
     unknownChange: change.why,
     narrowed: leavesOut(change, own),
-    tests: sample(change.tests ?? []),
+    suppressions: model.gates.length > 0 ? addedSuppressions(objects, own.files ?? []) : [],
     standInHashes:
       tree && tested
         ? standInHashes(objects, tested, { tree, model, hashes: hashes.gates, tipTree }, memo)
@@ -144,9 +155,9 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
           : undefined,
     },
   };
+  return { ...surveyed, harnesses: surveyHarnesses(objects, surveyed, request, memo) };
 }
 
-/** Nothing else reads a file's contents, so a team that uses gates alone never uploads any. */
 function plansArtefacts({ gates }: Model, { selected }: Plan): boolean {
   return gates.some(({ id, check }) => check === "artefacts" && Object.hasOwn(selected, id));
 }

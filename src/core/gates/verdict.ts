@@ -1,3 +1,5 @@
+import { judgeHarnesses } from "../harness/judge.ts";
+import type { HarnessFacts } from "../harness/status.ts";
 import type { CheckOutcomes } from "./checks.ts";
 import { CHECKS } from "./checks.ts";
 import type { Completion, JudgedGate, JudgedObligation } from "./completion.ts";
@@ -13,6 +15,7 @@ import { modelOrNone } from "./read-model.ts";
 import { isUnverified, refuses } from "./status.ts";
 import type { Survey } from "./survey.ts";
 import type { Task } from "./task.ts";
+import { listed } from "./wording.ts";
 
 /**
  * `model` trusts what the model says. `ci` treats every gate as `trust: ci`. `merge` is the commit
@@ -29,9 +32,10 @@ export interface Waiver {
 }
 
 /** All that a verdict needs to know from the record. */
-export interface Facts extends Omit<ObligationFacts, "declared"> {
+export interface Facts extends Omit<ObligationFacts, "declared" | "proof"> {
   task?: Task;
   evidence: Map<string, GateEvidence>;
+  harnesses: Map<string, HarnessFacts>;
   /** Of the snapshot's definitions. */
   approvals: ModelApproval[];
   /** At HEAD, or at the gates' hashes. */
@@ -59,19 +63,28 @@ export function verdict(
   const plan = excuse(needed, excuses(model, waivers, strictness));
   const checks = { ...survey.checks, ...facts.checks };
 
-  const gates = judgeGates(model, plan, survey, { evidence, checks, now }).map(
+  const byRuns = judgeGates(model, plan, survey, { evidence, checks, now }).map(
     (gate): JudgedGate => {
       if (waivers.some((waiver) => waiver.gate === gate.id)) return { ...gate, waived: true };
       if (!gate.required && failing.includes(gate.id)) return { ...gate, fails_at_base: true };
       return explainNewer(gate, survey);
     },
   );
-  const obligations = judgeObligations(model, survey, { ...facts, declared: task?.requires ?? [] });
+  const { gates, proof, ...harnesses } = judgeHarnesses(model, byRuns, {
+    surveys: survey.harnesses.gates,
+    facts: facts.harnesses,
+    ciOnly: strictness === "merge",
+    // A task that has undone all that it was given is back at its base, and has landed nothing.
+    landed: survey.landed && survey.tree !== survey.harnesses.baseTree,
+  });
+  const declared = task?.requires ?? [];
+  const obligations = judgeObligations(model, survey, { ...facts, declared, proof });
   const required = gates.filter((gate) => gate.required);
   const blocking = required.filter(({ status }) => refuses(status)).map(({ id }) => id);
   const unverified = required.filter(({ status }) => isUnverified(status)).map(({ id }) => id);
 
   const { fatal, doubts, notes, awaitsApproval } = weighDoubts(survey, facts.approvals);
+  doubts.push(...harnesses.doubts);
   if (strictness === "merge" && !survey.tip) {
     doubts.push(
       "A commit cannot be verified for merging until the default branch has been reported.",
@@ -94,17 +107,20 @@ export function verdict(
     verified: finishable && unverified.length === 0 && doubts.length === 0,
     doubts: [...fatal, ...doubts],
     awaits_approval: awaitsApproval,
+    awaits_acceptance: harnesses.awaitsAcceptance || undefined,
     blocking,
     unverified,
     tallies: tally(gates),
     gates,
     obligations,
-    questions: answerQuestions({ survey, task, gates, obligations, checks }),
+    questions: answerQuestions({ survey, task, gates, obligations, checks, proof }),
     findings: [
       ...fatal,
       ...doubts,
       ...gateFindings(gates, evidence),
       ...waivers.map(({ gate, by, why }) => `${by} waived gate ${gate} for these inputs: ${why}`),
+      ...harnesses.notes,
+      ...suppressions(survey),
       ...notes,
       ...asides,
     ],
@@ -149,7 +165,11 @@ function holds({ gate, inputs_hash }: Waiver, { committed, hashes }: Survey): bo
 }
 
 function excuses(model: Model, waivers: Waiver[], strictness: Strictness): Map<string, string> {
-  const reasons = new Map(waivers.map(({ gate, by, why }) => [gate, `${by} waived it: ${why}`]));
+  const dropped = model.gates.filter((gate) => gate.package?.dropped);
+  const reasons = new Map<string, string>([
+    ...dropped.map(({ id }) => [id, "its package no longer has it to run"] as const),
+    ...waivers.map(({ gate, by, why }) => [gate, `${by} waived it: ${why}`] as const),
+  ]);
   for (const { id, check } of strictness === "merge" ? model.gates : []) {
     if (check && CHECKS[check].needsTask) reasons.set(id, "it needs a task");
   }
@@ -188,4 +208,8 @@ function undeclared(obligations: readonly JudgedObligation[]): string[] {
   const ids = obligations.filter((o) => o.applicable && !o.declared).map(({ id }) => id);
   if (ids.length === 0) return [];
   return [`The change implies obligations that the task does not declare: ${ids.join(", ")}.`];
+}
+
+function suppressions({ suppressions: places }: Survey): string[] {
+  return places.length > 0 ? [`The change silences a checker at ${listed(places)}.`] : [];
 }

@@ -7,6 +7,7 @@ import { artefactHandlers } from "../features/artefacts/handlers.ts";
 import { backupHandlers } from "../features/backup/handlers.ts";
 import { ciHandlers } from "../features/ci/handlers.ts";
 import { gateHandlers } from "../features/gates/handlers.ts";
+import { harnessHandlers } from "../features/gates/harness.ts";
 import { githubAppHandlers } from "../features/github-app/handlers.ts";
 import { learningHandlers } from "../features/learnings/handlers.ts";
 import { objectHandlers } from "../features/objects/handlers.ts";
@@ -47,6 +48,7 @@ export const handlers: Handlers<Operations> = {
   ...learningHandlers,
   ...taskHandlers,
   ...gateHandlers,
+  ...harnessHandlers,
   ...ciHandlers,
   ...githubAppHandlers,
   ...runHandlers,

@@ -14,6 +14,8 @@ import { type ModelRead, readModel, requireModel } from "../../../core/gates/rea
 import { type Survey, type SurveyRequest, survey } from "../../../core/gates/survey.ts";
 import { walkToMergeBase } from "../../../core/git/history.ts";
 import { ObjectReader } from "../../../core/git/reader.ts";
+import { diffsOf, type FileDiff } from "../../../core/harness/diffs.ts";
+import type { HarnessFile } from "../../../core/harness/schemas.ts";
 import { gitQueries } from "../../platform/object-store/git-query.ts";
 import { inSlices } from "../../platform/object-store/history.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
@@ -70,9 +72,19 @@ async function surveySnapshot(
   return withNewerGates(objects, surveyed, request.standIns, folderMemo(store));
 }
 
+/** A page cannot upload, so it makes do with the files that happen to be held. */
+function harnessDiffs(
+  _: ObjectReader,
+  { files }: { files: Omit<HarnessFile, "kind">[] },
+  store: StoredObjects,
+): { items: FileDiff[] } {
+  return { items: diffsOf(store, files) };
+}
+
 export const gateQueries = gitQueries("gates", {
   gateInputs,
   staleFiles,
+  harnessDiffs,
   survey: surveySnapshot,
   attestRun: (objects: ObjectReader, run: RunClaim, store: StoredObjects): Attested =>
     attestRun(objects, run, folderMemo(store)),

@@ -4,9 +4,9 @@ import { leftOutBy, schedule } from "../../../core/gates/schedule.ts";
 import { countsOf } from "../../../core/tests/results.ts";
 import type { Handlers } from "../../platform/handler.ts";
 import { TaskStore } from "../tasks/store/tasks.ts";
-import { approveModel, waiveGate } from "./approve.ts";
+import { acceptHarness, approveModel, waiveGate } from "./approve.ts";
 import { gateQueries } from "./git-queries.ts";
-import { believeJob, noteRunner, placeOfRun } from "./job.ts";
+import { askOfRunner, believeJob, noteRunner, placeOfRun } from "./job.ts";
 import { judge } from "./judge.ts";
 import { ApprovalStore } from "./store/approvals.ts";
 import { GateRunStore } from "./store/gate-runs.ts";
@@ -37,21 +37,12 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
   },
 
   async scheduleGates({ repo, actor, body }) {
-    const { snapshot, task_id: task, gates: named, built } = body;
-    const inCi = actor.role === "ci";
-    const job = await believeJob(repo, actor, snapshot.head, body.job);
-    // In CI a local pass must not let a gate be skipped, or a green job would launder it.
-    const strictness = inCi ? "ci" : "model";
-    const ask = {
-      snapshot,
-      task,
-      job,
-      base: body.base,
-      onDemand: body.on_demand,
-      strictness,
-    } as const;
-    const { completion, survey } = await judge(repo, ask);
-    const steps = schedule(requireModel(survey.model), completion.gates, { named, inCi, built });
+    const { snapshot, task_id: task, gates: named, built, platform } = body;
+    const { job, ...ask } = await askOfRunner(repo, actor, body);
+    const { completion, survey } = await judge(repo, { ...ask, job, onDemand: body.on_demand });
+    const trust = actor.role === "ci" ? "ci" : "local";
+    const runner = { named, built, trust, platform, session: actor.name } as const;
+    const steps = schedule(requireModel(survey.model), completion.gates, runner);
 
     if (job?.head && snapshot.head) {
       await repo.update(GateRunStore).standIn(actor, job.head, snapshot.head);
@@ -81,15 +72,20 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
     const trust = actor.role === "ci" ? "ci" : "local";
     const run = { gate, ...attested, command, exit, trust, task_id, duration_ms, ran_at } as const;
     const url = trust === "ci" ? body.url : undefined;
-    return repo
-      .write(GateRunStore)
-      .record(
-        actor,
-        { ...run, ...place, url, checkout: before.checkout, tree: before.tree },
-        after,
-        output,
-        tests,
-      );
+    return repo.write(GateRunStore).record(
+      actor,
+      {
+        ...run,
+        ...place,
+        url,
+        checkout: before.checkout,
+        tree: before.tree,
+        platform: body.platform,
+      },
+      after,
+      output,
+      tests,
+    );
   },
 
   listGateRuns: ({ repo, query }) => repo.read(GateRunStore).list(query),
@@ -104,8 +100,10 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
 
   listVerdicts: ({ repo, query }) => repo.read(VerdictStore).list(query),
 
-  approve: ({ repo, actor, body }) =>
-    body.kind === "model" ? approveModel(repo, actor, body) : waiveGate(repo, actor, body),
+  approve: ({ repo, actor, body }) => {
+    if (body.kind === "harness") return acceptHarness(repo, actor, body);
+    return body.kind === "model" ? approveModel(repo, actor, body) : waiveGate(repo, actor, body);
+  },
 
   listApprovals: ({ repo, query }) => repo.read(ApprovalStore).list(query),
 };

@@ -5,12 +5,28 @@ import { Problem } from "../../../core/problem.ts";
 import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { CreditStore } from "../ci/store/credits.ts";
+import type { Ask, Job } from "./judge.ts";
 
-/** What a CI job's event says about the change. */
-export interface Job {
-  base?: string;
-  /** The pull request's head, when the job checked out a merge of it. */
-  head?: string;
+/** The verdict that someone who is about to run gates goes by. */
+export async function askOfRunner(
+  repo: Repo,
+  actor: Actor,
+  {
+    snapshot,
+    task_id,
+    base,
+    job,
+  }: { snapshot: Snapshot; task_id?: string; base?: string; job: Job },
+): Promise<Ask> {
+  return {
+    snapshot,
+    base,
+    task: task_id,
+    session: actor.name,
+    job: await believeJob(repo, actor, snapshot.head, job),
+    // In CI a local pass must not let a gate be skipped, or a green job would launder it.
+    strictness: actor.role === "ci" ? "ci" : "model",
+  };
 }
 
 /**

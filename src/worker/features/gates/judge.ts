@@ -5,6 +5,7 @@ import { obligationsOf } from "../../../core/gates/obligation-kinds.ts";
 import { evidenceHash } from "../../../core/gates/obligations.ts";
 import { modelOrNone } from "../../../core/gates/read-model.ts";
 import type { Survey } from "../../../core/gates/survey.ts";
+import type { HarnessRequest } from "../../../core/gates/survey-harnesses.ts";
 import type { Task } from "../../../core/gates/task.ts";
 import { type Facts, type Strictness, verdict } from "../../../core/gates/verdict.ts";
 import { OBJECT_ID } from "../../../core/git/object.ts";
@@ -13,11 +14,17 @@ import { Problem } from "../../../core/problem.ts";
 import { objectQueries } from "../../platform/object-store/queries.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { gateQueries } from "./git-queries.ts";
-import type { Job } from "./job.ts";
 import type { Viewer } from "./store/evidence.ts";
 import type { TaskContext } from "./store/facts.ts";
 import { FactStore } from "./store/facts.ts";
 import { VerdictStore } from "./store/verdicts.ts";
+
+/** What a CI job's event says about the change. */
+export interface Job {
+  base?: string;
+  /** The pull request's head, when the job checked out a merge of it. */
+  head?: string;
+}
 
 export interface Ask {
   task?: string;
@@ -33,15 +40,19 @@ export interface Ask {
   strictness?: Strictness;
   /** The name of the token that asks. It tells whose runs are whose when no checkout is named. */
   session?: string;
+  harnessDetail?: HarnessRequest["harnessDetail"];
   /** Whom to record the verdict for. Without one, asking leaves no trace. */
   asker?: Actor;
 }
 
+export interface Judgement {
+  completion: Completion;
+  survey: Survey;
+  facts: Facts;
+}
+
 /** The only way to a verdict, whichever surface shows it. */
-export async function judge(
-  repo: Repo,
-  ask: Ask,
-): Promise<{ completion: Completion; survey: Survey }> {
+export async function judge(repo: Repo, ask: Ask): Promise<Judgement> {
   const named = ask.commit ?? ask.snapshot?.head ?? undefined;
   const context = await repo.read(FactStore).taskContext({ task: ask.task, head: named });
   const { task } = context;
@@ -64,6 +75,8 @@ export async function judge(
     changed: ask.changed,
     base: ask.base === undefined ? undefined : await resolveBase(repo, ask.base, head, context),
     onDemand: ask.onDemand,
+    given: context.given,
+    harnessDetail: ask.harnessDetail,
   });
   const viewer = { checkout: snapshot?.checkout, session: ask.session ?? ask.asker?.name };
   const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head, viewer);
@@ -73,7 +86,7 @@ export async function judge(
     const summary = summarise(completion, snapshot?.branch ?? undefined);
     await repo.update(VerdictStore).record(ask.asker, summary, ask.snapshot);
   }
-  return { completion, survey };
+  return { completion, survey, facts };
 }
 
 /** With `ciOnly`, it is the verdict that a commit status reports. */
@@ -133,6 +146,7 @@ async function gatherFacts(
     gates: [...survey.hashes.gates],
     standIn: [...survey.standInHashes],
     obligations: new Map(obligations),
+    harnesses: survey.harnesses.gates,
   });
   if (survey.tree) await addStaleFiles(repo, survey.tree, facts);
   return facts;

@@ -4,6 +4,7 @@ import { byId } from "../../../core/gates/model.ts";
 import { requireObligation } from "../../../core/gates/obligation-kinds.ts";
 import type { Handlers } from "../../platform/handler.ts";
 import { gateQueries } from "../gates/git-queries.ts";
+import { judgeGiven, keepGiven } from "../gates/harness.ts";
 import { judge } from "../gates/judge.ts";
 import { issueReceipt } from "../receipts/issue.ts";
 import { ObligationRunStore } from "./store/obligation-runs.ts";
@@ -13,13 +14,15 @@ export const taskHandlers: Handlers<typeof taskOperations> = {
   async startTask({ repo, actor, body }) {
     const { tree, head, branch, dirty_submodules, checkout, ...task } = body;
     const snapshot = tree ? { tree, head, branch, dirty_submodules, checkout } : undefined;
-    if (snapshot) {
-      // Judging brings in the objects that later questions need, and shows up a misspelt obligation.
-      const { completion } = await judge(repo, { snapshot });
-      for (const id of task.requires) requireObligation(byId(completion.obligations), id);
+    // Judging brings in the objects that later questions need, and shows up a misspelt obligation.
+    const judged = snapshot && (await judgeGiven(repo, snapshot));
+    if (judged) {
+      for (const id of task.requires) requireObligation(byId(judged.completion.obligations), id);
     }
     const start = { head: head ?? undefined, branch: branch ?? undefined };
-    return repo.write(TaskStore).start(actor, { ...task, ...start }, snapshot);
+    const started = await repo.write(TaskStore).start(actor, { ...task, ...start }, snapshot);
+    await keepGiven(repo, actor, started.id, judged?.given);
+    return started;
   },
 
   listTasks: ({ repo, query }) => repo.read(TaskStore).list(query),
@@ -34,8 +37,12 @@ export const taskHandlers: Handlers<typeof taskOperations> = {
   renameTask: ({ repo, actor, params, body }) =>
     repo.write(TaskStore).rename(actor, params.id, body.task),
 
-  handOverTask: ({ repo, actor, params, body }) =>
-    repo.write(TaskStore).handOver(actor, params.id, body.note),
+  async handOverTask({ repo, actor, params: { id }, body }) {
+    const { given } = await judgeGiven(repo, undefined, id);
+    const task = await repo.write(TaskStore).handOver(actor, id, body.note);
+    await keepGiven(repo, actor, id, given);
+    return task;
+  },
 
   resumeTask: ({ repo, actor, params, body }) =>
     repo.write(TaskStore).resume(actor, params.id, body.branch ?? undefined),

@@ -19,6 +19,7 @@ export interface Forge {
   /** A tree and every tree below it, or none if that is more than the forge lists at once. */
   allFolders(tree: string): Promise<GitObject[]>;
   blob(id: string): Promise<Uint8Array>;
+  mayWrite(login: string): Promise<boolean>;
   /** An issue with all of its comments, never a part of them. */
   issue(number: number): Promise<Item>;
   /** Whether it shows a status's details, as only an App's check run can. */

@@ -14,6 +14,7 @@ import tests from "../../../../migrations/record/0013_tests.sql";
 import runAttachments from "../../../../migrations/record/0014_run_attachments.sql";
 import ledger from "../../../../migrations/record/0015_ledger.sql";
 import ciRunners from "../../../../migrations/record/0016_ci_runners.sql";
+import harness from "../../../../migrations/record/0017_harness.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -32,4 +33,5 @@ export const RECORD_MIGRATIONS = [
   runAttachments,
   ledger,
   ciRunners,
+  harness,
 ];

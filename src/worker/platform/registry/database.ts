@@ -17,8 +17,7 @@ let migrated = false;
 /** The registry, brought up to date the first time that this isolate uses it. */
 export async function registry(env: Env): Promise<D1Database> {
   if (!migrated) {
-    // Of two isolates that race, one loses its batch and then finds the work done.
-    await migrate(env.REGISTRY).catch(() => migrate(env.REGISTRY));
+    await migrate(env.REGISTRY);
     migrated = true;
   }
   return env.REGISTRY;
@@ -35,6 +34,10 @@ async function migrate(db: D1Database): Promise<void> {
   for (const [name, script] of Object.entries(MIGRATIONS)) {
     if (applied?.results.some((row) => row.name === name)) continue;
     const note = db.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name);
-    await db.batch([note, db.prepare(script)]);
+    // Of two requests that race, one loses its batch and then finds the work done.
+    await db.batch([note, db.prepare(script)]).catch(async (error) => {
+      const isDone = db.prepare("SELECT 1 FROM d1_migrations WHERE name = ?").bind(name);
+      if (!(await isDone.first())) throw error;
+    });
   }
 }

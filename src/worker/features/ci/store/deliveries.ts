@@ -1,6 +1,6 @@
 import type { Actor } from "../../../../core/actor.ts";
 import type { Contents, Delivery, Envelope } from "../../../../core/ci/delivery.ts";
-import type { Fact, Push, ReceivedFacts } from "../../../../core/ci/facts.ts";
+import type { Fact, PullReview, Push, ReceivedFacts } from "../../../../core/ci/facts.ts";
 import { lastPush } from "../../../../core/ci/pushes.ts";
 import { sha256Hex } from "../../../../core/digest.ts";
 import type { Journal, Logged } from "../../../platform/record/event-log.ts";
@@ -9,6 +9,7 @@ import { Outbox } from "../../../platform/record/outbox.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Binding } from "../../../platform/storage/database.ts";
+import type { GateRunEvents } from "../../gates/store/run-projection.ts";
 import type { Targets } from "../git-queries.ts";
 import { StatusStore } from "./statuses.ts";
 
@@ -22,7 +23,7 @@ interface DeliveryEvents {
 export class DeliveryStore {
   static readonly calls = {
     name: "deliveries",
-    reads: ["targetsOf"],
+    reads: ["targetsOf", "reviewsOf"],
     writes: ["receive"],
   } as const;
 
@@ -33,6 +34,13 @@ export class DeliveryStore {
     this.#context = context;
     this.#journal = context.log.journal<DeliveryEvents>({
       "ci.delivered": (event) => this.#index(event),
+    });
+    // A cross-check names the tests that an earlier review's acceptance has to outlive a rebase with.
+    context.log.listen<GateRunEvents>({
+      "gate.ran": ({ data: { trial, trust, commit = "" } }) => {
+        const isReviewed = trial && trust === "ci" && this.reviewsOf(commit).length > 0;
+        if (isReviewed) context.store(Outbox).add({ kind: "accept", key: commit });
+      },
     });
   }
 
@@ -58,7 +66,12 @@ export class DeliveryStore {
     if (fact?.kind === "push" && !earlier) this.#moveBranch(actor, fact);
     // A repeat too, so that redelivering from the provider's page tries again whatever stalled.
     if (fact) store(Outbox).add({ kind: "credit", key: fact.commit });
+    if (fact?.kind === "review") store(Outbox).add({ kind: "accept", key: fact.commit });
     return seq;
+  }
+
+  reviewsOf(commit: string): PullReview[] {
+    return [...this.#facts("commit_id = ? AND subject = 'reviews'", commit).keys()] as PullReview[];
   }
 
   /** The facts of a commit's pull requests, and of its runs in which a job's name holds one of `jobs`. */
@@ -157,5 +170,6 @@ function digestOf(facts: readonly Fact[]): string {
 
 function subjectOf(fact: Fact): string {
   if (fact.kind === "push") return `branch ${fact.branch}`;
+  if (fact.kind === "review") return "reviews";
   return fact.kind === "pull-request" ? `pull ${fact.number}` : `${fact.source} ${fact.run}`;
 }

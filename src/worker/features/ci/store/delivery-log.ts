@@ -4,6 +4,7 @@ import {
   type Explanation,
   explainChange,
   explainReport,
+  explainReview,
   explainStall,
   ownAccount,
 } from "../../../../core/ci/explain.ts";
@@ -16,6 +17,7 @@ import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/p
 import type { Comparison } from "../git-queries.ts";
 import { CreditStore } from "./credits.ts";
 import { DeliveryStore } from "./deliveries.ts";
+import { StatusStore } from "./statuses.ts";
 
 type Gates = ReadonlyMap<string, CommitGates>;
 type Comparisons = ReadonlyMap<string, Comparison>;
@@ -80,6 +82,7 @@ export class DeliveryLog {
     runs: Map<string, CiRun>,
   ): Explanation {
     const { store } = this.#context;
+    if (fact.kind === "review") return explainReview(fact, store(StatusStore).hasForge());
     if (fact.kind === "push" || fact.kind === "pull-request") {
       return explainChange(fact, store(SettingStore).get().default_branch);
     }

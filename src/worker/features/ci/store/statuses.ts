@@ -8,11 +8,12 @@ import { SecretStore } from "../../../platform/record/secrets.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { ApprovalEvents } from "../../gates/store/approvals.ts";
+import type { HarnessEvents } from "../../gates/store/harnesses.ts";
 import type { GateRunEvents } from "../../gates/store/run-projection.ts";
 
 const HAS_APP = "github-app";
 
-type VerdictEvents = GateRunEvents & ApprovalEvents & HeadEvents;
+type VerdictEvents = GateRunEvents & ApprovalEvents & HarnessEvents & HeadEvents;
 
 /** Which commit statuses are due, and what the forge was last told. */
 export class StatusStore {
@@ -30,6 +31,9 @@ export class StatusStore {
       "gate.reported": ({ data }) => this.#refreshRecent(data.commit),
       "model.approved": ({ data }) => this.#refreshRecent(data.commit),
       "gate.waived": ({ data }) => this.#refreshRecent(data.commit),
+      "harness.accepted": ({ data }) => this.#refreshRecent(data.commit),
+      "harness.withdrawn": () => this.#refreshRecent(),
+      "harness.explained": () => this.#refreshRecent(),
       "commit.stood_in": ({ data }) => this.refresh(data.commit),
       "commit.pushed": ({ data }) =>
         data.commit === context.store(HeadStore).trustedTip() && this.#refreshRecent(),

@@ -5,6 +5,7 @@ import type { Timer } from "../../../platform/record/timers.ts";
 import { openRepo } from "../../../platform/repo.ts";
 import { takeBounded } from "../../../platform/storage/page.ts";
 import { deleteUnder } from "../../../platform/storage/r2.ts";
+import { HarnessStore } from "../../gates/store/harnesses.ts";
 import { RunTestStore } from "../../gates/store/run-tests.ts";
 import { RunStore } from "../../runs/store/runs.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
@@ -120,6 +121,7 @@ export class Collector {
     return [
       store(HeadStore).trustedTip() ?? "",
       ...store(TaskStore).activeObjects(),
+      ...store(HarnessStore).activeTrees(),
       ...store(RunStore).activeCommits(),
     ];
   }

@@ -9,25 +9,32 @@ import type { GateAt } from "./evidence.ts";
 
 type OfKind<Kind> = Extract<Approval, { kind: Kind }>;
 type Given<Kind> = Omit<OfKind<Kind>, "by" | "at">;
+type AnyGiven = Given<"model"> | Given<"harness"> | Given<"waiver">;
+
+const MAX_ACCEPTANCES_TRIED = 200;
 
 export interface ApprovalEvents {
   "model.approved": Given<"model">;
   "gate.waived": Given<"waiver">;
+  "harness.accepted": Given<"harness">;
+  /** The review that gave some acceptances was dismissed. */
+  "harness.withdrawn": { review: string };
 }
 
-/** What maintainers have let through: changed models, and single gates on the inputs that they saw. */
+/** What people have let through: changed models and harnesses, and single gates on the inputs that they saw. */
 export class ApprovalStore {
   static readonly calls = {
     name: "approvals",
     reads: ["list"],
-    writes: ["approve", "waive"],
+    writes: ["approve", "accept", "waive"],
+    updates: ["acceptByReview", "withdraw"],
   } as const;
 
   readonly #db: Database;
   readonly #journal: Journal<ApprovalEvents>;
 
   constructor({ db, log }: RecordContext) {
-    function insert(subject: string, event: Logged<Given<"model"> | Given<"waiver">>): void {
+    function insert(subject: string, event: Logged<AnyGiven>): void {
       const document = JSON.stringify(signed(event));
       db.run(
         "INSERT INTO approvals (seq, subject, document) VALUES (?, ?, ?)",
@@ -40,11 +47,55 @@ export class ApprovalStore {
     this.#journal = log.journal<ApprovalEvents>({
       "model.approved": (event) => insert(event.data.definitions, event),
       "gate.waived": (event) => insert(event.data.commit, event),
+      "harness.accepted": (event) => insert(event.data.harness, event),
+      "harness.withdrawn": ({ data }) => {
+        db.run("DELETE FROM approvals WHERE review = ?", data.review);
+      },
     });
   }
 
-  approve(actor: Actor, approval: Given<"model">): Approval {
-    return signed(this.#journal.append("model.approved", actor, approval));
+  approve(actor: Actor, approval: Given<"model">, harnesses: Given<"harness">[] = []): Approval {
+    const { at } = this.#journal.append("model.approved", actor, approval);
+    const accepted = harnesses.map((harness) => this.accept(actor, harness));
+    return {
+      ...approval,
+      by: actor.name,
+      at,
+      accepted: accepted.length > 0 ? accepted : undefined,
+    };
+  }
+
+  accept(actor: Actor, acceptance: Given<"harness">): OfKind<"harness"> {
+    const { at } = this.#journal.append("harness.accepted", actor, acceptance);
+    return { ...acceptance, by: actor.name, at };
+  }
+
+  /** A review is taken again as cross-checks come in, and only what is new is logged. */
+  acceptByReview(actor: Actor, review: string, acceptances: Given<"harness">[]): void {
+    for (const acceptance of acceptances) {
+      const isKnown = this.acceptances(acceptance.gate, acceptance.harness).some(
+        (earlier) =>
+          earlier.review === review &&
+          acceptance.tests.every((test) => earlier.tests.includes(test)),
+      );
+      if (!isKnown) this.accept(actor, { ...acceptance, review });
+    }
+  }
+
+  withdraw(actor: Actor, review: string): void {
+    const hasAccepted = this.#db.first("SELECT 1 FROM approvals WHERE review = ?", review);
+    if (hasAccepted) this.#journal.append("harness.withdrawn", actor, { review });
+  }
+
+  /** Newest first. */
+  acceptances(gate: string, harness: string): OfKind<"harness">[] {
+    const rows = this.#db.all<{ document: string }>(
+      `SELECT document FROM approvals WHERE subject = ? AND document ->> 'gate' = ?
+       ORDER BY seq DESC LIMIT ${MAX_ACCEPTANCES_TRIED}`,
+      harness,
+      gate,
+    );
+    return rows.map(({ document }) => JSON.parse(document));
   }
 
   waive(actor: Actor, waiver: Given<"waiver">): Approval {
@@ -81,6 +132,6 @@ export class ApprovalStore {
   }
 }
 
-function signed({ data, actor, at }: Logged<Given<"model"> | Given<"waiver">>): Approval {
+function signed({ data, actor, at }: Logged<AnyGiven>): Approval {
   return { ...data, by: actor.name, at };
 }

@@ -1,7 +1,9 @@
 import type { StandIns } from "../../../../core/gates/stand-in.ts";
+import type { Harnesses } from "../../../../core/gates/survey-harnesses.ts";
 import type { Task } from "../../../../core/gates/task.ts";
 import type { Facts } from "../../../../core/gates/verdict.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
+import type { Given } from "../../../../core/harness/survey.ts";
 import { HeadStore } from "../../../platform/record/heads.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
@@ -13,6 +15,7 @@ import { TaskStore } from "../../tasks/store/tasks.ts";
 import { ApprovalStore } from "./approvals.ts";
 import { failedInCi, type GateAt, gatherEvidence, type Viewer } from "./evidence.ts";
 import { GateRunStore } from "./gate-runs.ts";
+import { HarnessStore } from "./harnesses.ts";
 import { RunTestStore } from "./run-tests.ts";
 
 /** What the record knows before any git object is read. */
@@ -22,6 +25,7 @@ export interface TaskContext {
   task?: Task;
   /** The task's last snapshot. */
   snapshot?: Snapshot;
+  given?: Given[];
   standIns: StandIns;
   /** Where the default branch stood before the push that brought HEAD to it. */
   pushedFrom?: string;
@@ -38,6 +42,7 @@ export interface FactQuery {
   gates: GateAt[];
   standIn: GateAt[];
   obligations: Map<string, string>;
+  harnesses: Harnesses["gates"];
 }
 
 /** Reads all that a verdict needs from the other stores, in two calls and not a dozen. */
@@ -63,6 +68,7 @@ export class FactStore {
       defaultBranch: store(SettingStore).get().default_branch,
       task,
       snapshot,
+      given: task && store(HarnessStore).givenTo(task.id),
       standIns: store(GateRunStore).standIns(head ?? snapshot?.head ?? ""),
       pushedFrom: head && store(ForgeFacts).pushedFrom(head),
     };
@@ -84,6 +90,7 @@ export class FactStore {
     return {
       task,
       evidence,
+      harnesses: store(HarnessStore).facts(query.harnesses),
       approvals: store(ApprovalStore).ofDefinitions(definitions),
       waivers: store(ApprovalStore).waivers(commit, gates),
       runs: task ? store(ObligationRunStore).of(task.id, query.obligations) : new Map(),

@@ -20,6 +20,9 @@ import {
 } from "./run-projection.ts";
 import { RunTestStore } from "./run-tests.ts";
 
+/** Enough to find one from the same platform among the legs of a matrix. */
+const COMPARED_RUNS = 12;
+
 interface RunRow {
   seq: number;
   replaced: number;
@@ -107,6 +110,30 @@ export class GateRunStore {
     return new Map(rows.map(({ commit_id, merge_id }) => [commit_id, merge_id]));
   }
 
+  /** The latest few of each kind, `ci` first and then the newest. A webhook's report is none. */
+  commandRunsAt(gate: string, hash: string): GateRun[] {
+    const rows = this.#db.all<RunRow>(
+      `WITH kinds (passed, trust) AS (VALUES (0, 'ci'), (1, 'ci'), (0, 'local'), (1, 'local'))
+       SELECT seq, replaced, document FROM kinds CROSS JOIN gate_runs AS runs ON runs.seq IN (
+         SELECT seq FROM gate_runs INDEXED BY gate_runs_by_hash
+         WHERE gate = ? AND inputs_hash = ? AND passed = kinds.passed AND trust = kinds.trust
+           AND replaced = 0
+         ORDER BY recorded_at DESC LIMIT ${COMPARED_RUNS})
+       ORDER BY runs.trust, seq DESC`,
+      gate,
+      hash,
+    );
+    return rows
+      .map(toRun)
+      .filter(({ session, tests }) => session !== "webhook" || tests !== undefined);
+  }
+
+  /** With what is needed to see why it failed. */
+  withFailures(run: GateRun): GateRun {
+    const output = this.#context.log.erasable(Math.floor(Number(run.id) / RUNS_PER_EVENT));
+    return { ...this.#context.store(RunTestStore).withFailures(run), output: output || undefined };
+  }
+
   ranInCi(commit: string): boolean {
     const query = "SELECT 1 FROM gate_runs WHERE trust = 'ci' AND head = ? LIMIT 1";
     return this.#db.first(query, commit) !== undefined;
@@ -144,8 +171,9 @@ export class GateRunStore {
     const last = rows.length > limit ? rows[limit - 1] : undefined;
     const items = rows.slice(0, limit).map((totals) => ({
       ...totals,
-      recent: this.list({ gate: totals.gate, limit: recent }).items.map(
-        ({ id, exit, fault, trust, recorded_at, branch, duration_ms }) => ({
+      recent: this.list({ gate: totals.gate, limit: recent })
+        .items.filter(({ trial }) => !trial)
+        .map(({ id, exit, fault, trust, recorded_at, branch, duration_ms }) => ({
           id,
           exit,
           fault,
@@ -153,8 +181,7 @@ export class GateRunStore {
           recorded_at,
           branch,
           duration_ms,
-        }),
-      ),
+        })),
     }));
     return { items, next_cursor: last?.gate ?? null };
   }

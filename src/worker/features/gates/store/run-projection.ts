@@ -27,6 +27,8 @@ export type NewGateRun = Pick<
   | "fault"
   | "url"
   | "checkout"
+  | "trial"
+  | "platform"
 > & {
   /** The commit that is credited, if the checkout had one. */
   commit?: string;
@@ -202,6 +204,8 @@ function insertRun(db: Database, run: GateRun, receivedAt: string): void {
     run.task_id ?? null,
     JSON.stringify(run),
   );
+  // A proof is meant to fail, and a cross-check says nothing of how the gate is doing.
+  if (run.trial) return;
   db.run(
     `INSERT INTO gate_totals (gate, runs, failures, flaky, last_run_at) VALUES (?1, 1, ?2, ?3, ?4)
      ON CONFLICT DO UPDATE SET runs = runs + 1, failures = failures + ?2, flaky = flaky + ?3,

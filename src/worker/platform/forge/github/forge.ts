@@ -7,7 +7,7 @@ import { time } from "../../../../core/ci/payload.ts";
 import type { Commit } from "../../../../core/git/commit.ts";
 import type { GitObject } from "../../../../core/git/object.ts";
 import { objectIdSchema } from "../../../../core/git/schemas.ts";
-import { Problem } from "../../../../core/problem.ts";
+import { Problem, tolerate } from "../../../../core/problem.ts";
 import type { Item } from "../../../../core/research/context.ts";
 import {
   githubCommentSchema,
@@ -60,6 +60,15 @@ export class Github implements Forge {
 
   blob(id: string): Promise<Uint8Array> {
     return this.#api.raw(`/git/blobs/${id}`);
+  }
+
+  /** GitHub gives the role `maintain` as `write`, and a 404 for a login that is no user's. */
+  async mayWrite(login: string): Promise<boolean> {
+    const path = `/collaborators/${encodeURIComponent(login)}/permission`;
+    const access = await this.#api
+      .get(path, z.object({ permission: z.string() }))
+      .catch(tolerate("forge-not-found"));
+    return access?.permission === "write" || access?.permission === "admin";
   }
 
   async issue(number: number): Promise<Item> {

@@ -18,6 +18,7 @@ function witnessOf({ trust, session }: GateRun): string {
 export function circumstancesOf(run: GateRun): Child[] {
   const { branch, head, duration_ms, url, replaced, task_id } = run;
   return [
+    run.trial && (run.trial === "proof" ? "on the base's code, as a proof" : "a cross-check"),
     branch && <code>{branch}</code>,
     head && <Commit id={head} />,
     task_id && <Link to={["tasks", task_id]}>task</Link>,

@@ -17,6 +17,7 @@ import { Heading, Section } from "../ui/blocks.tsx";
 import { Form } from "../ui/forms.tsx";
 import { Prose } from "../ui/text.tsx";
 import { Output } from "../ui/values.tsx";
+import { harnessDiffs } from "../verdict/harness.tsx";
 import { Verdict, verdictActions } from "../verdict/verdict.tsx";
 import type { Page, Visit } from "../visit.ts";
 
@@ -115,13 +116,16 @@ function withoutSecrets(key: string, value: unknown): unknown {
 /** What the request's ids stand for, where a person could not decide without it. */
 async function concerned({ calls }: Visit, request: ConfirmationRequest): Promise<Child> {
   const query = approvalSubject(request);
-  if (query) return <Verdict of={await calls.judgeCompletion({ query })} />;
+  if (query) {
+    const completion = await calls.judgeCompletion({ query });
+    return <Verdict of={completion} diffs={await harnessDiffs(calls, completion)} />;
+  }
 
   const id = request.input.params?.id;
   if (!id || !request.operation.endsWith("Learning")) return null;
   const learning = await calls.getLearning({ params: { id } }).catch(tolerate(404));
   return (
-    learning && (
+    learning?.row && (
       <Section title="The learning">
         <Output label="Its statement">{learning.row.statement}</Output>
       </Section>

@@ -51,21 +51,32 @@ async function researchQuestions(calls: Calls): Promise<Wait[]> {
   }));
 }
 
+function awaitsMaintainer(
+  verdict?: Pick<PastVerdict, "awaits_approval" | "awaits_acceptance">,
+): boolean {
+  return !!(verdict?.awaits_approval || verdict?.awaits_acceptance);
+}
+
 function ruleChange(text: string, ...page: string[]): Wait {
-  return { need: "approve", what: "It changes the gate model or the CI definitions", text, page };
+  return {
+    need: "approve",
+    what: "It changes its tests, the gate model or the CI definitions",
+    text,
+    page,
+  };
 }
 
 function tasksThatChangeRules(tasks: JudgedTask[]): Wait[] {
-  const waiting = tasks.filter(({ standing }) => standing?.awaits_approval);
+  const waiting = tasks.filter(({ standing }) => awaitsMaintainer(standing));
   return waiting.map(({ task }) => ruleChange(task.task, "tasks", task.id));
 }
 
 /** A past verdict cannot know of a later approval, so each of these is judged again. */
 async function commitsThatChangeRules(calls: Calls, verdicts: PastVerdict[]): Promise<Wait[]> {
-  const asked = verdicts.filter(({ awaits_approval, task_id }) => awaits_approval && !task_id);
+  const asked = verdicts.filter((verdict) => awaitsMaintainer(verdict) && !verdict.task_id);
   const commits = [...new Set(asked.flatMap(({ commit }) => commit ?? []))].slice(0, EACH);
   const standings = await Promise.all(commits.map((commit) => peek(calls, { commit })));
-  const waiting = commits.filter((_, at) => standings[at]?.awaits_approval);
+  const waiting = commits.filter((_, at) => awaitsMaintainer(standings[at]));
   return waiting.map((commit) => ruleChange(`Commit ${short(commit)}`, "commits", commit));
 }
 

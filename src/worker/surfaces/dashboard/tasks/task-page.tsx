@@ -5,6 +5,7 @@ import { RunRow } from "../runs/run-parts.tsx";
 import { Heading, List, Section } from "../ui/blocks.tsx";
 import { Commit, headline, Outside, Time } from "../ui/text.tsx";
 import { Command, Facts, Paths } from "../ui/values.tsx";
+import { harnessDiffs } from "../verdict/harness.tsx";
 import { Verdict, verdictActions } from "../verdict/verdict.tsx";
 import { LIVE_SECONDS, type Page } from "../visit.ts";
 import { Research } from "./research.tsx";
@@ -32,7 +33,11 @@ export const taskPage: Page = {
     const body = (
       <>
         <Heading title={title} meta={meta} />
-        <Verdict of={completion} aside={<About {...task} />}>
+        <Verdict
+          of={completion}
+          diffs={await harnessDiffs(calls, completion)}
+          aside={<About {...task} />}
+        >
           <Research of={research} />
           {runs.items.length > 0 && (
             <Section title="Latest runs">

@@ -29,14 +29,14 @@ const SHAPES = {
 export type Shape = keyof typeof SHAPES;
 
 const WORDS: Record<Shape, string[]> = {
-  pass: ["pass", "verified", "closed", "completed", "approved", "proceed"],
-  fail: ["fail", "failed", "refused"],
+  pass: ["pass", "verified", "closed", "completed", "approved", "proceed", "holds", "accepted"],
+  fail: ["fail", "failed", "refused", "altered"],
   warn: ["stale", "open", "partial", "flaky", "revise", "best-effort", "review-unavailable"],
   blocked: ["blocked"],
   waiting: ["queued", "waiting", "unverified", "handed_over"],
   unknown: ["unknown", "unavailable"],
   running: ["running", "active"],
-  person: ["interrupted", "proposed", "ask"],
+  person: ["interrupted", "proposed", "ask", "explained"],
   noted: ["counted"],
   none: [],
 };

@@ -3,6 +3,7 @@ import { Deliveries } from "../gates/deliveries.tsx";
 import { Filter, Heading, Section } from "../ui/blocks.tsx";
 import { ShortId } from "../ui/text.tsx";
 import { LIVE_SECONDS, type Page } from "../visit.ts";
+import { harnessDiffs } from "./harness.tsx";
 import { wordFor } from "./standing.tsx";
 import { Verdict, verdictActions } from "./verdict.tsx";
 
@@ -25,7 +26,7 @@ export const commitPage: Page = {
         <Heading title={title} meta={[counted]}>
           <Filter name="runs" unset="CI runs" choices={{ all: "All runs" }} />
         </Heading>
-        <Verdict of={completion}>
+        <Verdict of={completion} diffs={await harnessDiffs(calls, completion)}>
           {deliveries.items.length > 0 && (
             <Section title="Deliveries">
               <Deliveries items={deliveries.items} />

@@ -2,6 +2,7 @@ import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Completion, Plan } from "../../../../core/gates/completion.ts";
 import { hasNoChange } from "../../../../core/gates/essentials.ts";
 import { grounds } from "../../../../core/gates/wording.ts";
+import type { FileDiff } from "../../../../core/harness/diffs.ts";
 import { plural } from "../../../../core/text.ts";
 import { List, Row, Section } from "../ui/blocks.tsx";
 import { FoldedForm, Input } from "../ui/forms.tsx";
@@ -10,6 +11,7 @@ import { Commit, Prose, ShortId } from "../ui/text.tsx";
 import { Command, Facts, Glance, Paths } from "../ui/values.tsx";
 import { type Action, may, useVisit } from "../visit.ts";
 import { Gates } from "./gates.tsx";
+import { acceptHarness, Harnesses } from "./harness.tsx";
 import { Obligations, Questions } from "./obligations.tsx";
 import { obstacleOf, wordFor } from "./standing.tsx";
 
@@ -24,6 +26,8 @@ const LANDED =
 
 /** Each form names the tree or commit that was on the screen, which a task may since have left. */
 export const verdictActions = {
+  acceptHarness,
+
   async approveModel({ calls }, { subject: tree = "", why }) {
     const snapshot = { tree, head: null, branch: null };
     await calls.approve({ body: { kind: "model", snapshot, why } });
@@ -38,7 +42,9 @@ export const verdictActions = {
 } satisfies Record<string, Action>;
 
 /** A whole verdict. Children go below its findings, and `aside` above its plan. */
-export function Verdict(props: PropsWithChildren<{ of: Completion; aside?: Child }>): Child {
+export function Verdict(
+  props: PropsWithChildren<{ of: Completion; diffs: FileDiff[]; aside?: Child }>,
+): Child {
   const { of: completion, aside, children } = props;
   const notes = completion.findings.filter((finding) => !completion.doubts.includes(finding));
   return (
@@ -46,6 +52,7 @@ export function Verdict(props: PropsWithChildren<{ of: Completion; aside?: Child
       <Summary {...completion} />
       <div class="columns">
         <div>
+          <Harnesses of={completion} diffs={props.diffs} />
           <Gates {...completion} />
           {notes.length > 0 && (
             <Section title="Findings" total={notes.length}>
