@@ -9,6 +9,7 @@ import { objectOperations } from "./objects.ts";
 import { receiptOperations } from "./receipts.ts";
 import { repoOperations } from "./repos.ts";
 import { researchOperations } from "./research.ts";
+import { reviewOperations } from "./reviews.ts";
 import { runOperations } from "./runs.ts";
 import { serviceOperations } from "./service.ts";
 import { sessionOperations } from "./sessions.ts";
@@ -29,6 +30,7 @@ export const operations = {
   ...ciOperations,
   ...githubAppOperations,
   ...runOperations,
+  ...reviewOperations,
   ...receiptOperations,
   ...backupOperations,
 };

@@ -34,6 +34,9 @@ const startRunSchema = z.strictObject({
   commit: objectIdSchema
     .optional()
     .describe("What tools and checks read; the trusted tip if left out"),
+  tree: objectIdSchema
+    .optional()
+    .describe("A snapshot of a working copy, for them to read in place of the commit's files"),
   task_id: z.string().max(100).optional().describe("The task whose review this is"),
   interactive: z.boolean().default(false).describe("A person is there to answer and confirm"),
   confirm: z.boolean().default(false),

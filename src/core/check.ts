@@ -4,13 +4,16 @@
  */
 export interface CheckOutcome {
   /** `queued`: nothing to judge has arrived. `unknown`: what it needs could not be read. */
-  status: "pass" | "fail" | "queued" | "unknown";
+  status: "pass" | "fail" | "stale" | "queued" | "unknown";
   /** `local` when the outcome rests on an agent's word. */
   trust: "ci" | "local";
   /** What was read, in words that an agent can act on. */
   reason: string;
   /** The command that would settle it. */
   remediation: string;
+  /** For a check whose answer depends on the files that select a gate, each such gate's own. */
+  byGate?: ReadonlyMap<string, CheckOutcome | undefined>;
 }
 
-export const START_REVIEW = 'proofhouse run start "WHAT TO REVIEW" --exec CMD';
+export const START_REVIEW = "proofhouse review --exec CMD";
+export const START_PROPOSAL = 'proofhouse run start "WHAT TO REVIEW" --exec CMD';

@@ -21,6 +21,8 @@ export const JOBS = {
   embed: { calls: "model" },
   /** Adds to the ledger what an approved run learned. */
   "run-learnings": { calls: null },
+  /** Starts the review of a pull request, whose number is the key. */
+  review: { calls: "forge" },
 } as const satisfies Record<string, { calls: "forge" | "model" | null }>;
 
 export type JobKind = keyof typeof JOBS;

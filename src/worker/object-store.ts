@@ -6,6 +6,7 @@ import { collectionQueries } from "./features/collection/git-queries.ts";
 import { gateQueries } from "./features/gates/git-queries.ts";
 import { learningQueries } from "./features/learnings/git-queries.ts";
 import { researchQueries } from "./features/research/git-queries.ts";
+import { reviewQueries } from "./features/reviews/git-queries.ts";
 import { runQueries } from "./features/runs/git-queries.ts";
 import { taskQueries } from "./features/tasks/git-queries.ts";
 import { objectOutdated } from "./platform/call-object.ts";
@@ -36,6 +37,7 @@ const QUERIES: readonly GitQueries[] = [
   learningQueries,
   runQueries,
   taskQueries,
+  reviewQueries,
   backupQueries,
   collectionQueries,
 ];

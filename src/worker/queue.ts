@@ -4,6 +4,7 @@ import { Problem } from "../core/problem.ts";
 import { acceptReviews } from "./features/ci/accept-reviews.ts";
 import { applyDeliveries, fetchCommit, postStatus } from "./features/ci/jobs.ts";
 import { embedRows } from "./features/learnings/jobs.ts";
+import { reviewPullRequest } from "./features/reviews/jobs.ts";
 import { keepRunLearnings } from "./features/runs/keep-learnings.ts";
 import { finishMergedTasks } from "./features/tasks/jobs.ts";
 import type { Env } from "./platform/env.ts";
@@ -22,6 +23,7 @@ const WORK: Record<JobKind, (repo: Repo, key: string, env: Env) => Promise<void>
   "finish-tasks": finishMergedTasks,
   embed: embedRows,
   "run-learnings": keepRunLearnings,
+  review: reviewPullRequest,
 };
 
 /**

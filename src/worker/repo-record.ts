@@ -3,6 +3,7 @@ import { BackupStore } from "./features/backup/store/backup.ts";
 import { CreditStore } from "./features/ci/store/credits.ts";
 import { DeliveryStore } from "./features/ci/store/deliveries.ts";
 import { DeliveryLog } from "./features/ci/store/delivery-log.ts";
+import { PullRequestStore } from "./features/ci/store/pull-requests.ts";
 import { StatusStore } from "./features/ci/store/statuses.ts";
 import { Collector } from "./features/collection/store/collector.ts";
 import { ApprovalStore } from "./features/gates/store/approvals.ts";
@@ -20,6 +21,8 @@ import { UseStore } from "./features/learnings/store/uses.ts";
 import { VectorStore } from "./features/learnings/store/vectors.ts";
 import { ReceiptStore } from "./features/receipts/store/receipts.ts";
 import { ResearchStore } from "./features/research/store/research.ts";
+import { ReviewReader } from "./features/reviews/store/reading.ts";
+import { ReviewStore } from "./features/reviews/store/reviews.ts";
 import { ClaimStore } from "./features/runs/store/claims.ts";
 import { RunRedaction } from "./features/runs/store/redaction.ts";
 import { RunStore } from "./features/runs/store/runs.ts";
@@ -87,6 +90,9 @@ export const STORES: readonly StoreClass[] = [
   TurnStore,
   RunRedaction,
 
+  PullRequestStore,
+  ReviewReader,
+  ReviewStore,
   ReceiptStore,
   BackupStore,
   Collector,

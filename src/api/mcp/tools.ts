@@ -2,6 +2,7 @@ import { artefactTools } from "./artefacts.ts";
 import { gateTools } from "./gates.ts";
 import { learningTools } from "./learnings.ts";
 import { researchTools } from "./research.ts";
+import { reviewTools } from "./reviews.ts";
 import { runTools } from "./runs.ts";
 import type { Tool } from "./tool.ts";
 
@@ -12,5 +13,6 @@ export const TOOLS: ReadonlyMap<string, Tool> = new Map(
     ...researchTools,
     ...gateTools,
     ...runTools,
+    ...reviewTools,
   }),
 );

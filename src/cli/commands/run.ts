@@ -40,7 +40,7 @@ run
     DEFAULT_GRAPH,
   )
   .option("--input <key=value>", "more input, as JSON or text; can be repeated", collectPair)
-  .option("--commit <rev>", "the commit that tools and checks read (default: HEAD)")
+  .option("--commit <rev>", "the commit that tools and checks read (default: the working copy)")
   .option("--exec <command>", `${EXEC_HELP}; implies --wait`)
   .addOption(
     new Option("--hosted", "have the service call its model, and need no worker").conflicts("exec"),

@@ -10,11 +10,19 @@ import { Worker, type WorkerOptions } from "./worker.ts";
 
 export type AttendOptions = Omit<WorkerOptions, "exec"> & { exec?: string; json?: boolean };
 
-/**
- * Stays with a run, working its nodes if given a command, until it ends or asks what cannot be
- * asked here. Then shows it, and exits 0 only if it completed and, if it says, was approved.
- */
+/** Stays with a run, shows it, and exits 0 only if it completed and, if it says, was approved. */
 export async function attend(session: Session, id: string, options: AttendOptions): Promise<void> {
+  const run = await workUntilStopped(session, id, options);
+  show(options, run, renderRun);
+  exitUnless(hasSucceeded(run));
+}
+
+/** Follows a run, working its nodes if given a command, until it ends or asks what nobody here can. */
+export async function workUntilStopped(
+  session: Session,
+  id: string,
+  options: AttendOptions,
+): Promise<RunDocument> {
   const { client } = session;
   const { exec } = options;
   let run = await readRun(client, id);
@@ -30,11 +38,9 @@ export async function attend(session: Session, id: string, options: AttendOption
     } else if (run.interrupt && !run.interrupt.pause && isTerminal()) {
       const body = { interrupt: run.interrupt.id, value: await askPerson(run.interrupt) };
       await client.answerRun({ params: { id }, body });
-    } else break;
+    } else return run;
     run = await readRun(client, id);
   }
-  show(options, run, renderRun);
-  exitUnless(hasSucceeded(run));
 }
 
 /** Shows progress on stderr until the run stops running. */

@@ -15,7 +15,7 @@ export interface StartOptions {
   yes?: boolean;
 }
 
-/** Starts a run at HEAD, for the current task if there is one, and gives its id. */
+/** Starts a run over the working copy, for the current task if there is one, and gives its id. */
 export async function startRun(
   session: Session,
   text: string,
@@ -23,12 +23,14 @@ export async function startRun(
 ): Promise<string> {
   const { yes = false } = options;
   const graph = isGraphFile(options.graph) ? readJson(options.graph) : options.graph;
-  const revision = options.commit ?? (await session.checkout?.findCommit("HEAD"));
+  const snapshot = options.commit === undefined && session.checkout && (await session.snapshot());
   const body = {
     graph,
     input: { ...options.input, task: text },
     executor: options.hosted ? ("hosted" as const) : ("pull" as const),
-    commit: revision && (await session.commit(revision)),
+    ...(snapshot
+      ? { commit: snapshot.head ?? undefined, tree: snapshot.tree }
+      : { commit: options.commit && (await session.commit(options.commit)) }),
     task_id: await currentTask(session),
     interactive: options.interactive || yes || isTerminal(),
     confirm: yes,

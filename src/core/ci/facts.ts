@@ -73,6 +73,8 @@ export interface PullRequest extends About {
   number: number;
   /** The branch that it was merged into, once it is. */
   mergedInto?: string;
+  /** While it is open. `text` is the start of its title and description. */
+  open?: { branch: string; isFork: boolean; text: string };
   targets?: Target[];
 }
 

@@ -5,6 +5,7 @@ import { link, text, time } from "./payload.ts";
 // Only the fields that are read. GitHub adds others all the time, and they are dropped.
 
 const attempt = z.int().default(1);
+const repositoryId = z.object({ id: z.int() }).nullish();
 const sender = z.object({ login: z.string() });
 
 const target = z.object({
@@ -90,7 +91,10 @@ export const pullRequestEvent = z.object({
     number: z.int(),
     merged: z.boolean().nullish(),
     updated_at: time.nullish(),
-    head: z.object({ sha: objectIdSchema }),
+    state: text,
+    title: text,
+    body: text,
+    head: z.object({ sha: objectIdSchema, ref: text, repo: repositoryId }),
     base: target,
   }),
 });

@@ -1,3 +1,4 @@
+import { cutText } from "../graphs/values.ts";
 import { isSameName } from "../text.ts";
 import { validate } from "../validation.ts";
 import { STATUS_CONTEXT } from "./commit-status.ts";
@@ -10,6 +11,7 @@ import {
   type Target,
 } from "./facts.ts";
 import * as payloads from "./github-payloads.ts";
+import { MAX_PULL_REQUEST_TEXT_BYTES } from "./limits.ts";
 import { assertRepository } from "./payload.ts";
 
 export interface GithubHook {
@@ -156,12 +158,20 @@ function readPush(payload: unknown): Reading {
 
 function readPullRequest(payload: unknown): Reading {
   const request = validate(payloads.pullRequestEvent, payload, SUBJECT).pull_request;
+  const { state, title, body, head, base } = request;
+  const open = {
+    branch: head.ref,
+    // A deleted fork leaves no head repository at all.
+    isFork: !head.repo || head.repo.id !== base.repo?.id,
+    text: cutText(`${title}\n${body}`.trim(), MAX_PULL_REQUEST_TEXT_BYTES),
+  };
   return only({
     kind: "pull-request",
     commit: request.head.sha,
     at: request.updated_at ?? 0,
     number: request.number,
     mergedInto: request.merged ? request.base.ref : undefined,
+    open: state === "open" ? open : undefined,
     targets: targetsOf([request.base]),
   });
 }

@@ -1,4 +1,4 @@
-import { type CheckOutcome, START_REVIEW } from "../check.ts";
+import { type CheckOutcome, START_PROPOSAL, START_REVIEW } from "../check.ts";
 
 interface Check {
   /** Where its outcome is worked out: beside the git objects, or from the record's tables. */
@@ -25,9 +25,15 @@ export const CHECKS = {
     whenAbsent: "no research is recorded",
     remedy: "proofhouse research sources --issue URL, then proofhouse research check FILE",
   },
-  review: {
+  proposal: {
     source: "record",
     needsTask: true,
+    whenAbsent: "no proposal has been reviewed",
+    remedy: START_PROPOSAL,
+  },
+  review: {
+    source: "record",
+    needsTask: false,
     whenAbsent: "no review is recorded",
     remedy: START_REVIEW,
   },
@@ -44,9 +50,13 @@ export type CheckOutcomes<Source extends Check["source"] = Check["source"]> = {
 };
 
 /** A check that has had nothing to judge is queued. */
-export function outcomeOrQueued(name: CheckName, outcomes: CheckOutcomes): CheckOutcome {
-  const reason = `no ${name} is recorded for a task here`;
-  return (
-    outcomes[name] ?? { status: "queued", trust: "local", reason, remediation: CHECKS[name].remedy }
-  );
+export function outcomeOrQueued(
+  gate: string,
+  name: CheckName,
+  outcomes: CheckOutcomes,
+): CheckOutcome {
+  const { needsTask, remedy: remediation } = CHECKS[name];
+  const outcome = outcomes[name]?.byGate ? outcomes[name].byGate.get(gate) : outcomes[name];
+  const reason = `no ${name} is recorded for ${needsTask ? "a task here" : "this change"}`;
+  return outcome ?? { status: "queued", trust: "local", reason, remediation };
 }

@@ -31,7 +31,7 @@ export function judgeGates(
   function resultOf(gate: Gate): GateResult {
     const reason = excluded.get(gate.id);
     if (reason !== undefined) return { status: "exempt", reason, remediation: NOTHING_TO_DO };
-    if (gate.check) return resultByCheck(gate, outcomeOrQueued(gate.check, checks));
+    if (gate.check) return resultByCheck(gate, outcomeOrQueued(gate.id, gate.check, checks));
     const hash = survey.hashes.gates.get(gate.id);
     return resultByRuns(gate, hash, evidence.get(gate.id) ?? { runs: [] }, now);
   }

@@ -1,4 +1,5 @@
 import type { ObjectSource } from "../git/reader.ts";
+import { reviewContent } from "../reviews/content.ts";
 import type { JudgedGate } from "./completion.ts";
 import { inputHashes } from "./input-hashes.ts";
 import type { FolderMemo } from "./input-trees.ts";
@@ -53,6 +54,8 @@ export function withNewerGates(
       ...[...mine].filter(([id]) => !ids.includes(id)),
       ...[...theirs].filter(([id]) => ids.includes(id)),
     ]);
+  const content = survey.reviewContent;
+  const underTip = reviewContent(objects, model, { tree, own: content?.baseTree });
   const gates = [...byId([...own.model.gates, ...newer]).values()];
   return {
     ...survey,
@@ -60,6 +63,10 @@ export function withNewerGates(
     model: { ...own, model: { ...own.model, gates } },
     plan: include(plan, ids, NEWER),
     hashes: { ...survey.hashes, gates: replaced(survey.hashes.gates, hashes) },
+    reviewContent: content && {
+      ...content,
+      gates: replaced(content.gates, underTip?.gates ?? new Map()),
+    },
     standInHashes: replaced(survey.standInHashes, merged),
   };
 }

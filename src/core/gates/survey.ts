@@ -2,6 +2,7 @@ import { checkChangedArtefacts } from "../artefacts/gate.ts";
 import { mergeBase } from "../git/history.ts";
 import type { ObjectSource } from "../git/reader.ts";
 import { addedSuppressions } from "../harness/suppressions.ts";
+import { type ReviewContent, reviewContent } from "../reviews/content.ts";
 import { findBaseline, type Lineage } from "./baseline.ts";
 import {
   callersChange,
@@ -85,6 +86,8 @@ export interface Survey {
   /** For each obligation, the changed paths that imply it. */
   implied: Map<string, Sample>;
   checks: CheckOutcomes<"snapshot">;
+  /** What a review of the change is filed under, if the change is known. */
+  reviewContent?: ReviewContent;
 }
 
 export function survey(objects: ObjectSource, request: SurveyRequest, memo: FolderMemo): Survey {
@@ -148,6 +151,11 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
         : new Map(),
     pathspecs: Inputs.of(model).pathspecs,
     implied: impliedObligations(model, plan.changed),
+    reviewContent: reviewContent(objects, model, {
+      tree,
+      own: baseline.base?.tree,
+      given: request.base && objects.commit(request.base)?.tree,
+    }),
     checks: {
       artefacts:
         tree && plansArtefacts(model, plan)

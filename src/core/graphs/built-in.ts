@@ -1,4 +1,5 @@
 import * as z from "zod";
+import changeReview from "../../../schemas/graphs/change-review.json" with { type: "json" };
 import researchReview from "../../../schemas/graphs/research-review.json" with { type: "json" };
 import { briefRequestSchema } from "../learnings/brief.ts";
 import { Problem } from "../problem.ts";
@@ -6,9 +7,11 @@ import { nonBlank } from "./format/node.ts";
 import { scoreSchema } from "./settings.ts";
 
 export const DEFAULT_GRAPH = researchReview.name;
+export const REVIEW_GRAPH = changeReview.name;
 
-export const BUILT_IN_GRAPHS: ReadonlyMap<string, unknown> = new Map([
+export const BUILT_IN_GRAPHS: ReadonlyMap<string, unknown> = new Map<string, unknown>([
   [DEFAULT_GRAPH, researchReview],
+  [REVIEW_GRAPH, changeReview],
 ]);
 
 export const builtInInputSchema = z.looseObject({

@@ -9,6 +9,7 @@ const SHAPES: Record<GraphNode["type"], [open: string, close: string]> = {
   set: ["(", ")"],
   human: ["[/", "/]"],
   verify: ["{{", "}}"],
+  review: ["[[", "]]"],
   brief: ["[(", ")]"],
 };
 

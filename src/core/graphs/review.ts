@@ -1,4 +1,4 @@
-import { type CheckOutcome, START_REVIEW } from "../check.ts";
+import { type CheckOutcome, START_PROPOSAL } from "../check.ts";
 import { plural } from "../text.ts";
 import { hasEnded, type RunSummary } from "./document.ts";
 
@@ -33,7 +33,7 @@ export function reviewOutcome(
     status: "queued",
     trust: run.trust,
     reason: `Review run ${run.id} ${why}.`,
-    remediation: admissible.length > 0 ? next : START_REVIEW,
+    remediation: admissible.length > 0 ? next : START_PROPOSAL,
   };
 }
 
@@ -58,6 +58,6 @@ function outcomeOf(run: ReviewRun, threshold: number): CheckOutcome {
     status: isApproved ? "pass" : "fail",
     trust,
     reason: `Review run ${id} of ${JSON.stringify(title)} ended ${verdict ?? "with no verdict"}${scored}${blocked}.`,
-    remediation: isApproved && trust === "ci" ? `proofhouse run show ${id}` : START_REVIEW,
+    remediation: isApproved && trust === "ci" ? `proofhouse run show ${id}` : START_PROPOSAL,
   };
 }

@@ -14,6 +14,7 @@ import { objectHandlers } from "../features/objects/handlers.ts";
 import { receiptHandlers } from "../features/receipts/handlers.ts";
 import { repoHandlers } from "../features/repos/handlers.ts";
 import { researchHandlers } from "../features/research/handlers.ts";
+import { reviewHandlers } from "../features/reviews/handlers.ts";
 import { runHandlers } from "../features/runs/handlers.ts";
 import { serviceHandlers } from "../features/service/handlers.ts";
 import { sessionHandlers } from "../features/sessions/handlers.ts";
@@ -52,6 +53,7 @@ export const handlers: Handlers<Operations> = {
   ...ciHandlers,
   ...githubAppHandlers,
   ...runHandlers,
+  ...reviewHandlers,
   ...receiptHandlers,
   ...backupHandlers,
 };

@@ -74,6 +74,9 @@ const TOOL_ROLES: Record<string, string> = {
   claim_node: WRITERS,
   read_claim: WRITERS,
   answer_node: WRITERS,
+  start_review: WRITERS,
+  get_review: EVERYONE,
+  decline_finding: AGENTS,
 };
 
 describe.each([...TOOLS.keys()])("MCP %s", (name) => {

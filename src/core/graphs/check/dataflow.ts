@@ -83,6 +83,7 @@ function readsOf(node: GraphNode): Record<string, string[]> {
     case "human":
       return { prompt: templatePaths(node.prompt) };
     case "verify":
+    case "review":
       return { from: listOf(node.from) };
     case "brief":
       return { task: templatePaths(node.task), pathsFrom: listOf(node.pathsFrom) };

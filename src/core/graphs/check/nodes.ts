@@ -17,6 +17,9 @@ import { type Diagnostic, errorAt, warningAt } from "./diagnostic.ts";
 export function nodeDiagnostics(id: string, node: GraphNode): Diagnostic[] {
   if (node.type === "agent") return [...agentErrors(id, node), ...agentWarnings(id, node)];
   if (node.type === "verify") return verifyErrors(id, node);
+  if (node.type === "review" && node.step === "check" && node.from === undefined) {
+    return [invalid(id, "from", 'The step "check" needs the path of the reply to check')];
+  }
   if (node.type === "human" && node.kind === "select" && !node.options?.length) {
     return [invalid(id, "options", 'The kind "select" needs options')];
   }

@@ -79,6 +79,10 @@ export function mutatingNodes({ nodes }: Graph): string[] {
   return Object.entries(nodes).flatMap(([id, node]) => (isMutating(node) ? id : []));
 }
 
+export function reviewsChange({ nodes }: Graph): boolean {
+  return Object.values(nodes).some(({ type }) => type === "review");
+}
+
 /** The reducer of each path. A shared transcript is concatenated without being declared. */
 export function reducersOf(graph: Graph): Map<string, Reducer> {
   const reducers = new Map(Object.entries(graph.reducers));

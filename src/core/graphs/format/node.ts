@@ -149,12 +149,24 @@ const briefSchema = z.strictObject({
   limit: count.optional(),
 });
 
+/** Where `review` nodes write: the part of the diff that is under way, and the round so far. */
+export const REVIEW_PATHS = { part: "part", round: "review" } as const;
+
+const reviewSchema = z.strictObject({
+  type: z.literal("review"),
+  ...common,
+  output: z.never("A review node always writes to the same path").optional(),
+  step: z.enum(["part", "check", "settle"]),
+  from: pathSchema.optional(),
+});
+
 export const nodeSchema = z.discriminatedUnion("type", [
   agentSchema,
   setSchema,
   humanSchema,
   verifySchema,
   briefSchema,
+  reviewSchema,
 ]);
 
 export type GraphNode = z.infer<typeof nodeSchema>;
@@ -162,9 +174,13 @@ export type AgentNode = z.infer<typeof agentSchema>;
 export type SetNode = z.infer<typeof setSchema>;
 export type VerifyNode = z.infer<typeof verifySchema>;
 export type BriefNode = z.infer<typeof briefSchema>;
+export type ReviewNode = z.infer<typeof reviewSchema>;
+/** A node that the service answers itself, with no model call. */
+export type ServiceNode = VerifyNode | BriefNode | ReviewNode;
 export type SharedContext = Extract<AgentNode["context"], { mode: "shared" }>;
 
 export function outputPath(id: string, node: GraphNode): string {
+  if (node.type === "review") return REVIEW_PATHS[node.step === "part" ? "part" : "round"];
   return node.output ?? `outputs.${id}`;
 }
 
@@ -184,6 +200,10 @@ export function isReadTool(name: string): name is (typeof READ_TOOLS)[number] {
 export function isMutating(node: GraphNode): boolean {
   if (node.type !== "agent") return false;
   return node.loadExtensions === true || !toolsOf(node).every(isReadTool);
+}
+
+export function isServiceNode(node: GraphNode): node is ServiceNode {
+  return node.type === "verify" || node.type === "brief" || node.type === "review";
 }
 
 export function isReviewer(node: GraphNode): boolean {

@@ -16,7 +16,7 @@ import type { Repo } from "../../platform/repo.ts";
 import { gateQueries } from "./git-queries.ts";
 import type { Viewer } from "./store/evidence.ts";
 import type { TaskContext } from "./store/facts.ts";
-import { FactStore } from "./store/facts.ts";
+import { type FactQuery, FactStore } from "./store/facts.ts";
 import { VerdictStore } from "./store/verdicts.ts";
 
 /** What a CI job's event says about the change. */
@@ -79,7 +79,11 @@ export async function judge(repo: Repo, ask: Ask): Promise<Judgement> {
     harnessDetail: ask.harnessDetail,
   });
   const viewer = { checkout: snapshot?.checkout, session: ask.session ?? ask.asker?.name };
-  const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head, viewer);
+  const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head, viewer, {
+    content: survey.reviewContent,
+    branch: snapshot?.branch,
+    ciOnly: ask.strictness === "merge",
+  });
   const completion = verdict(survey, facts, ask.strictness ?? "model", new Date());
 
   if (ask.asker) {
@@ -132,6 +136,7 @@ async function gatherFacts(
   task: Task | undefined,
   commit: string | undefined,
   viewer: Viewer,
+  review: FactQuery["review"],
 ): Promise<Facts> {
   const model = modelOrNone(survey.model);
   const obligations = obligationsOf(model).map(
@@ -141,6 +146,7 @@ async function gatherFacts(
     task,
     commit,
     viewer,
+    review,
     definitions: survey.rules.own?.id,
     planned: new Set(Object.keys(survey.plan.selected)),
     gates: [...survey.hashes.gates],

@@ -19,6 +19,7 @@ export const objectHandlers: Handlers<typeof objectOperations> = {
       throw Problem.invalid("commit-incomplete", detail);
     }
     const trusted_tip = await repo.write(HeadStore).report(actor, body);
-    return { commit: body.commit, ...files, trusted_tip };
+    const { absent: _, ...counts } = files;
+    return { commit: body.commit, ...counts, trusted_tip };
   },
 };

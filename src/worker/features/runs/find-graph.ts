@@ -1,9 +1,9 @@
 import { Catalog } from "../../../core/artefacts/catalog.ts";
 import { parseOwnSchemas } from "../../../core/artefacts/own-schemas.ts";
 import { short } from "../../../core/git/object.ts";
-import { BUILT_IN_GRAPHS } from "../../../core/graphs/built-in.ts";
+import { BUILT_IN_GRAPHS, REVIEW_GRAPH } from "../../../core/graphs/built-in.ts";
 import { parseGraph } from "../../../core/graphs/check/check.ts";
-import type { Graph } from "../../../core/graphs/format/graph.ts";
+import { type Graph, mutatingNodes } from "../../../core/graphs/format/graph.ts";
 import type { GraphNode, VerifyNode } from "../../../core/graphs/format/node.ts";
 import { type GraphOrigin, PROJECT_GRAPHS } from "../../../core/graphs/policy.ts";
 import { parseJson } from "../../../core/json.ts";
@@ -34,6 +34,19 @@ export async function findGraph(
     graph: parseGraph(parseJson(file.text, path)),
     origin: file.isAtTip ? "trusted-tip" : "project",
   };
+}
+
+/** The graph that reviews a change. Only the trusted tip can replace it, never the change itself. */
+export async function reviewGraph(
+  repo: Repo,
+  tip: string | undefined,
+): Promise<{ graph: Graph; origin: GraphOrigin }> {
+  const path = `${PROJECT_GRAPHS}/${REVIEW_GRAPH}.json`;
+  const file = tip && (await repo.git(runQueries).projectGraph({ path, commit: tip, tip }));
+  if (!file) return { graph: parseGraph(BUILT_IN_GRAPHS.get(REVIEW_GRAPH)), origin: "built-in" };
+  const graph = parseGraph(parseJson(file.text, path));
+  if (mutatingNodes(graph).length === 0) return { graph, origin: "trusted-tip" };
+  throw Problem.invalid("tools-unsupported", `Every agent in ${path} must be read-only.`);
 }
 
 /** Puts in the artefact schemas that a graph names, so that a wrong name costs no model call. */

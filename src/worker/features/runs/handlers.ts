@@ -47,7 +47,7 @@ export const runHandlers: Handlers<typeof runOperations> = {
   async resumeRun({ repo, actor, params, body }) {
     const { tree, commit } = await repo.read(RunStore).get(params.id);
     // Its files may have been collected since it stopped.
-    if (tree) await uploadedTree(repo, commit);
+    if (tree) await uploadedTree(repo, { commit, tree });
     return repo.write(RunStore).resume(actor, params.id, body.limits);
   },
 };

@@ -4,7 +4,7 @@ import { EMPTY_TREE } from "../../../core/git/object.ts";
 import { citationsIn } from "../../../core/graphs/citations.ts";
 import { render } from "../../../core/graphs/engine/assignment.ts";
 import type { AttemptOutcome, Run } from "../../../core/graphs/engine/run.ts";
-import type { BriefNode, VerifyNode } from "../../../core/graphs/format/node.ts";
+import type { BriefNode, ServiceNode, VerifyNode } from "../../../core/graphs/format/node.ts";
 import { valueAt } from "../../../core/graphs/paths.ts";
 import { countBlocking } from "../../../core/graphs/result.ts";
 import { asText } from "../../../core/graphs/values.ts";
@@ -19,6 +19,7 @@ import { briefOf } from "../learnings/brief.ts";
 import { screenFindings } from "../learnings/screen.ts";
 import { judgeForTask } from "../research/judge.ts";
 import { ResearchStore } from "../research/store/research.ts";
+import { reviewStep } from "../reviews/steps.ts";
 import { openArtifact } from "./artifacts.ts";
 import type { RunData } from "./data.ts";
 import { runQueries } from "./git-queries.ts";
@@ -36,10 +37,11 @@ export async function runServiceNode(
   data: RunData,
   row: RunRow,
   run: Run,
-  node: VerifyNode | BriefNode,
+  node: ServiceNode,
 ): Promise<AttemptOutcome> {
   try {
     if (node.type === "brief") return { value: await brief(data.repo, row, run, node) };
+    if (node.type === "review") return { value: await reviewStep(data, run, node) };
     const value = node.from === undefined ? undefined : valueAt(run.state, node.from);
     return { value: await verify(data.repo, row, node, await openArtifact(data, run, value)) };
   } catch (error) {
@@ -57,7 +59,12 @@ export async function runServiceNode(
   }
 }
 
-async function brief(repo: Repo, { commit }: RunRow, run: Run, node: BriefNode): Promise<string> {
+async function brief(
+  repo: Repo,
+  { commit, tree }: RunRow,
+  run: Run,
+  node: BriefNode,
+): Promise<string> {
   const request = {
     task: render(run, node.task).slice(0, MAX_QUERY_CHARS),
     paths: node.pathsFrom && valueAt(run.state, node.pathsFrom),
@@ -65,7 +72,8 @@ async function brief(repo: Repo, { commit }: RunRow, run: Run, node: BriefNode):
     reviewer: node.purpose === "reviewer",
   };
   const valid = validate(briefRequestSchema, request, "The brief's request");
-  return (await briefOf(repo, { ...valid, commit: commit ?? undefined })).text;
+  return (await briefOf(repo, { ...valid, ...(tree ? { tree } : { commit: commit ?? undefined }) }))
+    .text;
 }
 
 async function verify(repo: Repo, row: RunRow, node: VerifyNode, value: unknown): Promise<Verdict> {

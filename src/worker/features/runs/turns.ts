@@ -1,6 +1,7 @@
 import { advance, openSlots, resume } from "../../../core/graphs/engine/engine.ts";
 import type { Report, Run } from "../../../core/graphs/engine/run.ts";
 import { nodeOf } from "../../../core/graphs/format/graph.ts";
+import { isServiceNode } from "../../../core/graphs/format/node.ts";
 import { offersOf } from "../../../core/graphs/offer.ts";
 import {
   blockingFindings,
@@ -9,6 +10,7 @@ import {
   reviewScore,
 } from "../../../core/graphs/result.ts";
 import { NO_USAGE } from "../../../core/models/usage.ts";
+import { roundIn } from "../../../core/reviews/round.ts";
 import type { RunData } from "./data.ts";
 import { runServiceNode } from "./service-nodes.ts";
 import type { RunRow } from "./store/row.ts";
@@ -39,6 +41,7 @@ async function advanceRun(data: RunData, work: TurnWork): Promise<Turn> {
 
   return {
     fromSeq: row.checkpointSeq,
+    round: run.status === "completed" ? roundIn(run.state) : undefined,
     checkpoint: await data.stageCheckpoint(run),
     advance: { id: row.id, takenSeq: filed.at(-1)?.seq ?? row.takenSeq, ...changes(before, run) },
   };
@@ -57,7 +60,7 @@ async function runServiceNodes(data: RunData, row: RunRow, run: Run): Promise<Re
   const reports: Report[] = [];
   for (const { nodeId, open } of openSlots(run)) {
     const node = nodeOf(run.graph, nodeId);
-    if (node.type !== "verify" && node.type !== "brief") continue;
+    if (!isServiceNode(node)) continue;
     const from = Date.now();
     const outcome = await runServiceNode(data, row, run, node);
     reports.push({ attemptId: open.id, from, to: Date.now(), usage: NO_USAGE, outcome });

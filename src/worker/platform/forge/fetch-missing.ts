@@ -69,6 +69,19 @@ export async function throughForge<T>(
   }
 }
 
+/** For work that has no caller to ask: the forge gives what it can, and the query makes do. */
+export async function askingForge<T>(
+  env: Env,
+  identity: RepoIdentity,
+  ask: (repo: Repo) => Promise<T>,
+): Promise<T> {
+  const strictly = (): Promise<T> => ask(openRepo(env, identity));
+  const first = await orMissing(strictly());
+  if ("answer" in first) return first.answer;
+  const fetched = await throughForge(env, identity, strictly);
+  return fetched ?? ask(openRepo(env, identity, { lacksObjects: true }));
+}
+
 /** A query's answer, or the objects that it needs first. */
 export async function orMissing<T>(
   query: Promise<T>,

@@ -3,7 +3,6 @@ import { listFiles } from "../../../core/git/files.ts";
 import type { GitObject } from "../../../core/git/object.ts";
 import type { ObjectReader } from "../../../core/git/reader.ts";
 import { verifyObject } from "../../../core/git/verify.ts";
-import { MAX_BLOB_BYTES } from "../../../core/limits.ts";
 import { gitQueries } from "./git-query.ts";
 import type { StoredObjects } from "./stored-objects.ts";
 
@@ -11,23 +10,35 @@ function commit(objects: ObjectReader, id: string): Commit | undefined {
   return objects.commit(id);
 }
 
-/** Asks for all that a commit's files need, and counts them. */
+interface HeldFiles {
+  tree: string;
+  files: number;
+  /** Those that are absent, or too large. */
+  unreadable: number;
+  absent: number;
+}
+
+/** Asks for all that a tree's files need, and counts them. */
+function treeFiles(
+  objects: ObjectReader,
+  tree: string,
+  store: StoredObjects,
+): HeldFiles | undefined {
+  const files = listFiles(objects, tree)?.filter(({ kind }) => kind !== "submodule");
+  if (!files) return undefined;
+  const unreadable = store.unreadable(files.map(({ id }) => id));
+  const absent = unreadable.filter(({ isAbsent }) => isAbsent);
+  for (const { id } of absent) objects.missing.set(id, "blob");
+  return { tree, files: files.length, unreadable: unreadable.length, absent: absent.length };
+}
+
 function commitFiles(
   objects: ObjectReader,
   id: string,
   store: StoredObjects,
-): { tree: string; files: number; unreadable: number } | undefined {
+): HeldFiles | undefined {
   const tree = objects.commit(id)?.tree;
-  const files = tree && listFiles(objects, tree)?.filter(({ kind }) => kind !== "submodule");
-  if (!tree || !files) return undefined;
-
-  let unreadable = 0;
-  for (const file of files) {
-    const size = store.sizeOf(file.id);
-    if (size === undefined) objects.missing.set(file.id, "blob");
-    if (size === undefined || size > MAX_BLOB_BYTES) unreadable++;
-  }
-  return { tree, files: files.length, unreadable };
+  return tree === undefined ? undefined : treeFiles(objects, tree, store);
 }
 
 /** The commit whose id starts so, if exactly one does. */
@@ -64,6 +75,7 @@ function keep(_: unknown, supplied: Supplied, store: StoredObjects): void {
 export const objectQueries = gitQueries("objects", {
   commit,
   commitFiles,
+  treeFiles,
   commitByPrefix,
   lacking,
   keep,

@@ -11,6 +11,8 @@ import { StoredMergeBases } from "./history.ts";
 
 /** About what one entry of a parsed tree takes. */
 const ENTRY_BYTES = 200;
+/** A bound value is held to the size of a row. */
+const IDS_AT_ONCE = 10_000;
 
 /** `data` is empty for a file that counts by its id only. */
 export type HeldObject = GitObject & { size: number };
@@ -74,6 +76,22 @@ export class StoredObjects implements ObjectSource {
   sizeOf(id: string): number | undefined {
     const query = "SELECT size FROM objects WHERE id = ? AND part = 0";
     return this.db.first<{ size: number }>(query, id)?.size;
+  }
+
+  /** Those of these files that are absent, or count by their ids only. */
+  unreadable(ids: readonly string[]): { id: string; isAbsent: number }[] {
+    const slices = Array.from({ length: Math.ceil(ids.length / IDS_AT_ONCE) }, (_, at) =>
+      ids.slice(at * IDS_AT_ONCE, (at + 1) * IDS_AT_ONCE),
+    );
+    return slices.flatMap((slice) =>
+      this.db.all<{ id: string; isAbsent: number }>(
+        `SELECT value AS id, size IS NULL AS isAbsent
+         FROM json_each(?) LEFT JOIN objects ON objects.id = value AND part = 0
+         WHERE size IS NULL OR size > ?`,
+        JSON.stringify(slice),
+        MAX_BLOB_BYTES,
+      ),
+    );
   }
 
   forgetTrees(): void {

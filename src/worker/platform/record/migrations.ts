@@ -15,6 +15,7 @@ import runAttachments from "../../../../migrations/record/0014_run_attachments.s
 import ledger from "../../../../migrations/record/0015_ledger.sql";
 import ciRunners from "../../../../migrations/record/0016_ci_runners.sql";
 import harness from "../../../../migrations/record/0017_harness.sql";
+import reviews from "../../../../migrations/record/0018_reviews.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -34,4 +35,5 @@ export const RECORD_MIGRATIONS = [
   ledger,
   ciRunners,
   harness,
+  reviews,
 ];

@@ -120,7 +120,7 @@ describe("the commit status", () => {
   const model = `version: 1
 gates:
   - { id: test, job: test, runs: "true" }
-  - { id: review, check: review, always: true }
+  - { id: review, check: proposal, always: true }
 classes:
   - { id: code, paths: ["src/**"], gates: [test] }
   - { id: docs, paths: ["docs/**"], gates: [] }

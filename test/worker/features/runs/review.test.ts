@@ -5,7 +5,7 @@ import { agent, graphOf, set } from "../../../support/graphs.ts";
 import { settled, start, work } from "../../../support/runs.ts";
 import { createTeam, type Member } from "../../../support/team.ts";
 
-const GATES = "version: 1\ngates:\n  - { id: review, check: review, always: true }\n";
+const GATES = "version: 1\ngates:\n  - { id: review, check: proposal, always: true }\n";
 const checkout = Checkout.create({
   "src/cart.ts": "export const freeShippingFrom = 50;\n",
   ".proofhouse/gates.yaml": GATES,

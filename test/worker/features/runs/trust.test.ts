@@ -4,7 +4,7 @@ import { agent, graphOf, set } from "../../../support/graphs.ts";
 import { settled, start, work } from "../../../support/runs.ts";
 import { createTeam } from "../../../support/team.ts";
 
-const GATES = "version: 1\ngates:\n  - { id: review, check: review, always: true }\n";
+const GATES = "version: 1\ngates:\n  - { id: review, check: proposal, always: true }\n";
 const { agent: member, maintainer } = await createTeam();
 
 it("a run is not ci for a maintainer's answer to a question, with no reviewer heard", async () => {

@@ -3,6 +3,7 @@ import type { Contents, Delivery, Envelope } from "../../../../core/ci/delivery.
 import type { Fact, PullReview, Push, ReceivedFacts } from "../../../../core/ci/facts.ts";
 import { lastPush } from "../../../../core/ci/pushes.ts";
 import { sha256Hex } from "../../../../core/digest.ts";
+import { hasModel } from "../../../platform/models/model.ts";
 import type { Journal, Logged } from "../../../platform/record/event-log.ts";
 import { HeadStore } from "../../../platform/record/heads.ts";
 import { Outbox } from "../../../platform/record/outbox.ts";
@@ -46,7 +47,7 @@ export class DeliveryStore {
 
   /** Stores a delivery, with the work that it calls for, and gives its id. */
   receive(envelope: Envelope, contents: Contents, origin: string): number {
-    const { db, store } = this.#context;
+    const { db, env, store } = this.#context;
     const actor: Actor = {
       id: envelope.provider,
       name: `${envelope.provider} webhook`,
@@ -67,6 +68,13 @@ export class DeliveryStore {
     // A repeat too, so that redelivering from the provider's page tries again whatever stalled.
     if (fact) store(Outbox).add({ kind: "credit", key: fact.commit });
     if (fact?.kind === "review") store(Outbox).add({ kind: "accept", key: fact.commit });
+    if (
+      fact?.kind === "pull-request" &&
+      fact.open &&
+      hasModel(env, store(SettingStore).get().model)
+    ) {
+      store(Outbox).add({ kind: "review", key: String(fact.number) });
+    }
     return seq;
   }
 

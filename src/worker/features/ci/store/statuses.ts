@@ -10,10 +10,11 @@ import type { RecordContext } from "../../../platform/record/store.ts";
 import type { ApprovalEvents } from "../../gates/store/approvals.ts";
 import type { HarnessEvents } from "../../gates/store/harnesses.ts";
 import type { GateRunEvents } from "../../gates/store/run-projection.ts";
+import type { ReviewEvents } from "../../reviews/store/tables.ts";
 
 const HAS_APP = "github-app";
 
-type VerdictEvents = GateRunEvents & ApprovalEvents & HarnessEvents & HeadEvents;
+type VerdictEvents = GateRunEvents & ApprovalEvents & HarnessEvents & HeadEvents & ReviewEvents;
 
 /** Which commit statuses are due, and what the forge was last told. */
 export class StatusStore {
@@ -34,6 +35,9 @@ export class StatusStore {
       "harness.accepted": ({ data }) => this.#refreshRecent(data.commit),
       "harness.withdrawn": () => this.#refreshRecent(),
       "harness.explained": () => this.#refreshRecent(),
+      "review.started": ({ data }) => data.executor === "hosted" && this.#refreshRecent(),
+      "review.concluded": ({ data }) => data.trust === "ci" && this.#refreshRecent(),
+      "finding.declined": ({ data }) => data.closes && this.#refreshRecent(),
       "commit.stood_in": ({ data }) => this.refresh(data.commit),
       "commit.pushed": ({ data }) =>
         data.commit === context.store(HeadStore).trustedTip() && this.#refreshRecent(),

@@ -122,7 +122,7 @@ export class Collector {
       store(HeadStore).trustedTip() ?? "",
       ...store(TaskStore).activeObjects(),
       ...store(HarnessStore).activeTrees(),
-      ...store(RunStore).activeCommits(),
+      ...store(RunStore).activeObjects(),
     ];
   }
 }

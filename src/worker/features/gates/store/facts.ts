@@ -4,11 +4,13 @@ import type { Task } from "../../../../core/gates/task.ts";
 import type { Facts } from "../../../../core/gates/verdict.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
 import type { Given } from "../../../../core/harness/survey.ts";
+import type { ReviewContent } from "../../../../core/reviews/content.ts";
 import { HeadStore } from "../../../platform/record/heads.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { ForgeFacts } from "../../ci/store/forge-facts.ts";
 import { ResearchStore } from "../../research/store/research.ts";
+import { ReviewReader } from "../../reviews/store/reading.ts";
 import { RunStore } from "../../runs/store/runs.ts";
 import { ObligationRunStore } from "../../tasks/store/obligation-runs.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
@@ -37,6 +39,8 @@ export interface FactQuery {
   commit?: string;
   viewer?: Viewer;
   definitions?: string;
+  /** `ciOnly` for the commit status, to which an agent's review says nothing. */
+  review: { content?: ReviewContent; branch?: string | null; ciOnly: boolean };
   planned: Set<string>;
   /** Every gate of the model. */
   gates: GateAt[];
@@ -96,7 +100,8 @@ export class FactStore {
       runs: task ? store(ObligationRunStore).of(task.id, query.obligations) : new Map(),
       checks: {
         research: task && store(ResearchStore).outcome(task.id),
-        review: task && store(RunStore).reviewOutcome(task.id),
+        proposal: task && store(RunStore).proposalOutcome(task.id),
+        review: store(ReviewReader).outcome({ ...query.review, task_id: task?.id }),
       },
       reported: {
         pushed:

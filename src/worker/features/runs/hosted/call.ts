@@ -92,7 +92,7 @@ async function converse(
   const exchange = earlier
     ? [
         ...(earlier.messages?.slice(opening.length) ?? earlier.exchange),
-        await answerTools(data.repo, row.tree ?? EMPTY_TREE, tools, earlier.requested),
+        await answerTools(data, row.tree ?? EMPTY_TREE, tools, earlier.requested),
       ]
     : [];
   const messages = [...opening, ...exchange];

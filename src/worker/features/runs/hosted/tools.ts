@@ -4,8 +4,10 @@ import type { ToolResult } from "../../../../core/graphs/engine/run.ts";
 import { isReadTool } from "../../../../core/graphs/format/node.ts";
 import { MAX_TOOL_CALLS_A_TURN } from "../../../../core/graphs/limits.ts";
 import { TOOLS } from "../../../../core/graphs/tools/definitions.ts";
+import { askingForge } from "../../../platform/forge/fetch-missing.ts";
 import type { RequestedTool } from "../../../platform/models/call.ts";
 import type { Repo } from "../../../platform/repo.ts";
+import type { RunData } from "../data.ts";
 import { runQueries } from "../git-queries.ts";
 
 export function toolSet(names: string[]): ToolSet {
@@ -19,7 +21,7 @@ export function toolSet(names: string[]): ToolSet {
 
 /** The message that answers each of a turn's tool calls, as providers insist, allowed or not. */
 export async function answerTools(
-  repo: Repo,
+  { env, repo }: RunData,
   tree: string,
   allowed: readonly string[],
   requested: readonly RequestedTool[],
@@ -31,7 +33,10 @@ export async function answerTools(
     if (index >= MAX_TOOL_CALLS_A_TURN) {
       return `Error: call at most ${MAX_TOOL_CALLS_A_TURN} tools at once.`;
     }
-    return repo.git(runQueries).callTool({ tree, name, input });
+    const call = (asked: Repo): Promise<string> =>
+      asked.git(runQueries).callTool({ tree, name, input });
+    // A search could ask the forge for every file of the repository.
+    return name === "read" ? askingForge(env, repo, call) : call(repo);
   }
   // One at a time, since the attempts of a run share a Worker's six connections.
   const content: ToolResultPart[] = [];

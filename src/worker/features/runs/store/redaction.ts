@@ -6,6 +6,7 @@ import { Compactor } from "../../../platform/record/compactor.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Timer } from "../../../platform/record/timers.ts";
 import { listUnder } from "../../../platform/storage/r2.ts";
+import { redactReviews } from "../../reviews/store/redaction.ts";
 import { RunContext } from "./context.ts";
 import type { RunRow } from "./row.ts";
 
@@ -54,6 +55,7 @@ export class RunRedaction {
     const last = batch.at(-1);
     if (last) db.run("UPDATE run_redactions SET before_seq = ? WHERE id = ?", last.seq, pending.id);
     else {
+      db.transaction(() => redactReviews(this.#context, JSON.parse(pending.traces)));
       db.run("DELETE FROM run_redactions WHERE id = ?", pending.id);
       store(Compactor).schedule();
     }

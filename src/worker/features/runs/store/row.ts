@@ -11,6 +11,7 @@ export interface OpenAttempt extends Offer {
 
 export interface RunRow extends ReviewRun {
   tree: string | null;
+  /** Whether it reviews a proposal. A change's review is kept apart, by its content. */
   hasReviewer: boolean;
   /** Whether an agent token has answered for a reviewer or a person. */
   agentJudged: boolean;

@@ -95,7 +95,7 @@ export class RunStore {
   }
 
   /** Nothing if the task has no run of a graph with a reviewer. */
-  reviewOutcome(task: string): CheckOutcome | undefined {
+  proposalOutcome(task: string): CheckOutcome | undefined {
     const { context, tables } = this.#runs;
     const runs = tables.list({ task }, NEWEST, ALL).map(({ run }) => run);
     const reviews = runs.filter(({ hasReviewer }) => hasReviewer);
@@ -111,7 +111,7 @@ export class RunStore {
     }
   }
 
-  activeCommits(): string[] {
-    return this.#runs.tables.unfinished().flatMap(({ commit }) => commit ?? []);
+  activeObjects(): string[] {
+    return this.#runs.tables.unfinished().flatMap(({ commit, tree }) => [commit ?? "", tree ?? ""]);
   }
 }

@@ -4,8 +4,10 @@ import { overspend } from "../../../../core/graphs/budget.ts";
 import { hasEnded } from "../../../../core/graphs/document.ts";
 import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
+import type { Standing } from "../../../../core/reviews/review.ts";
 import { type Content, isAttached } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
+import { ReviewStore } from "../../reviews/store/reviews.ts";
 import { RunContext } from "./context.ts";
 import type { Advance } from "./projection.ts";
 import { type FiledReport, needsTurn, type RunAtCheckpoint, type RunRow } from "./row.ts";
@@ -33,6 +35,8 @@ export interface Turn {
   fromSeq: number;
   checkpoint: Content;
   advance: Omit<Advance, "checkpoint">;
+  /** What a change's review came to, if this turn completed one. */
+  round?: Standing;
 }
 
 /** The record's side of a run's turns. Every method can be repeated safely, as a step may be. */
@@ -95,7 +99,7 @@ export class TurnStore {
   }
 
   /** Unless the run was stopped, or its checkpoint replaced, meanwhile. */
-  #record(driver: Driver, { fromSeq, checkpoint, advance }: Turn): boolean {
+  #record(driver: Driver, { fromSeq, checkpoint, advance, round }: Turn): boolean {
     const { tables, journal, attachments } = this.#runs;
     // The call is being retried, and its first attempt took effect.
     if (isAttached(checkpoint, tables.get(driver.id).checkpoint)) return true;
@@ -104,6 +108,9 @@ export class TurnStore {
     attachments.erase(run.checkpoint, REPLACED_KEPT_MS);
     const data = { ...advance, checkpoint: attachments.add(SERVICE, checkpoint) };
     journal.append("run.advanced", SERVICE, data);
+    if (advance.status === "completed") {
+      this.#runs.context.store(ReviewStore).concludeRun(run.id, round, run.trust);
+    }
     return true;
   }
 
