@@ -8,11 +8,11 @@ import { toBytes } from "../src/core/text.ts";
 import type { Checkout } from "../test/support/checkout.ts";
 import { Service } from "../test/support/service.ts";
 import { createTeam, type Member } from "../test/support/team.ts";
-import { GATES, monorepo } from "./gates-fixture.ts";
+import { monorepo } from "./gates-fixture.ts";
 import type { Bench } from "./support/bench.ts";
 import { elapsedMs, medians, type Work } from "./support/timing.ts";
 
-const ROUNDS = 150;
+export const ROUNDS = 150;
 /** The rest of a Worker's 128 MB is left for the young generation and for buffers. */
 const HEAP_MB = 64;
 const EDITED = "packages/p7/module-7/file-1.ts";
@@ -69,7 +69,7 @@ interface Agent {
 }
 
 /** An agent whose task has passed every gate at the trusted tip. */
-async function passAll(bench: Bench, checkout: Checkout): Promise<Agent> {
+export async function passAll(bench: Bench, checkout: Checkout): Promise<Agent> {
   const { agent, ci } = await bench.team();
   const { id: task, head } = (
     await agent.cli(checkout, ["task", "start", "Bench", "--json"])
@@ -81,15 +81,21 @@ async function passAll(bench: Bench, checkout: Checkout): Promise<Agent> {
     { [LACKS_OBJECTS_HEADER]: "true" },
   );
   const before = { tree: checkout.tree() };
-  for (let at = 0; at < GATES; at++) {
-    const run = { gate: `p${at}`, command: "true", exit: 0, before, after: before, task_id: task };
+  const { gates } = (await agent.cli(checkout, ["gates", "check", "--json"])).json();
+  for (const { id: gate } of gates) {
+    const run = { gate, command: "true", exit: 0, before, after: before, task_id: task };
     await bench.request(agent, "POST R/gate-runs", run);
   }
   return { member: agent, task };
 }
 
 /** Each call uploads an edit that the service has never seen, and asks about it. */
-function editAndJudge(bench: Bench, { member, task }: Agent, checkout: Checkout): Work {
+export function editAndJudge(
+  bench: Bench,
+  { member, task }: Agent,
+  checkout: Checkout,
+  stale = 1,
+): Work {
   const head = checkout.git("rev-parse", "HEAD");
   const names = EDITED.split("/");
   const input = names.map((_, depth) => `HEAD:${names.slice(0, depth).join("/")}\n`).join("");
@@ -111,7 +117,7 @@ function editAndJudge(bench: Bench, { member, task }: Agent, checkout: Checkout)
     const { tree, upload } = edits.pop() as (typeof edits)[number];
     await bench.request(member, "POST R/objects", upload);
     const route = `POST R/completion?task=${task}&tree=${tree}&head=${head}`;
-    deepStrictEqual(JSON.parse(await bench.request(member, route, {})).blocking, ["p7"]);
+    deepStrictEqual(JSON.parse(await bench.request(member, route, {})).blocking.length, stale);
   };
 }
 
