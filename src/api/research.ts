@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { objectIdSchema } from "../core/git/schemas.ts";
 import { contextSchema, entrySchema } from "../core/research/context.ts";
-import { MAX_ANSWER_CHARACTERS } from "../core/research/limits.ts";
+import { MAX_ANSWER_CHARACTERS, MAX_GAPS } from "../core/research/limits.ts";
 import { stateSchema } from "../core/research/state.ts";
 import { submissionSchema } from "../core/research/submission.ts";
+import { judgeCaseSchema, rulingSchema } from "../core/research/support/ruling.ts";
 import { askingSchema, taskResearchSchema } from "../core/research/task-research.ts";
 import { sourcesRequestSchema } from "../core/research/task-sources.ts";
 import { verdictSchema } from "../core/research/verdict.ts";
@@ -16,6 +17,22 @@ const checkSchema = z.strictObject({
     "The gaps: maturity.blockers and .warnings, or analysis.openQuestions",
   ),
   context: contextSchema.optional().describe("The texts that `evidence` may quote"),
+});
+
+const atCommitSchema = checkSchema.extend({ commit: objectIdSchema });
+const forTaskSchema = z.strictObject({ research: submissionSchema });
+
+const ownRulings = {
+  rulings: z
+    .array(rulingSchema)
+    .max(MAX_GAPS)
+    .optional()
+    .describe("What your own judge said of each case. They count at your token's trust"),
+};
+
+const casesSchema = z.object({
+  instructions: z.string().describe("What to tell the judge before each case's prompt"),
+  cases: z.array(judgeCaseSchema),
 });
 
 export const researchOperations = {
@@ -36,8 +53,18 @@ export const researchOperations = {
     summary: "Check research against a commit, recording nothing",
     jobs: true,
     roles: WRITERS,
-    body: checkSchema.extend({ commit: objectIdSchema }),
+    body: atCommitSchema.extend(ownRulings),
     output: verdictSchema,
+  }),
+
+  listCasesAtCommit: defineOperation({
+    method: "POST",
+    path: `${REPO}/research/cases`,
+    summary: "List the answers that a judge of your own should rule on before a check",
+    jobs: true,
+    roles: WRITERS,
+    body: atCommitSchema,
+    output: casesSchema,
   }),
 
   registerSources: defineOperation({
@@ -54,8 +81,17 @@ export const researchOperations = {
     path: `${REPO}/tasks/{id}/research`,
     summary: "Judge research against a task's sources and starting commit, and record the verdict",
     roles: AGENTS,
-    body: z.strictObject({ research: submissionSchema }),
+    body: forTaskSchema.extend(ownRulings),
     output: verdictSchema,
+  }),
+
+  listCasesForTask: defineOperation({
+    method: "POST",
+    path: `${REPO}/tasks/{id}/research/cases`,
+    summary: "List the answers that a judge of your own should rule on before a submission",
+    roles: AGENTS,
+    body: forTaskSchema,
+    output: casesSchema,
   }),
 
   getResearch: defineOperation({

@@ -20,6 +20,7 @@ import { RuleFileStore } from "./features/learnings/store/rule-files.ts";
 import { UseStore } from "./features/learnings/store/uses.ts";
 import { VectorStore } from "./features/learnings/store/vectors.ts";
 import { ReceiptStore } from "./features/receipts/store/receipts.ts";
+import { JudgeCallStore } from "./features/research/store/judge-calls.ts";
 import { ResearchStore } from "./features/research/store/research.ts";
 import { ReviewReader } from "./features/reviews/store/reading.ts";
 import { ReviewStore } from "./features/reviews/store/reviews.ts";
@@ -76,6 +77,7 @@ export const STORES: readonly StoreClass[] = [
   StatusStore,
 
   ResearchStore,
+  JudgeCallStore,
 
   LedgerStore,
   LearningStore,

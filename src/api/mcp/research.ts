@@ -32,10 +32,10 @@ export const researchTools = {
   ),
 
   submit_research: defineTool(
-    { task_id: idField, ...submitResearch.body.shape },
+    { task_id: idField, research: submitResearch.body.shape.research },
     {
       description:
-        "Hand in research for a task's gaps, which get_task lists with their sources. The verdict is recorded, and attempts are limited. On `ask`, stop and put its questions to a person.",
+        "Hand in research for a task's gaps, which get_task lists with their sources. Answer with the source's sentences where you can: other wording must follow from them. The verdict is recorded, and attempts are limited. On `ask`, stop and put its questions to a person.",
       operation: submitResearch,
       readOnly: false,
       async run(calls, { task_id: id, ...body }) {

@@ -11,6 +11,7 @@ import { EXIT, exitUnless, usageError } from "../exit.ts";
 import { readJson } from "../input.ts";
 import { jsonOption } from "../options.ts";
 import { indented, oneLine, show, table } from "../output.ts";
+import { ruleWith } from "../research-judge.ts";
 import {
   describeRegistration,
   readContext,
@@ -30,19 +31,26 @@ Examples:
   $ proofhouse research gaps
   $ proofhouse research prompt
   $ proofhouse research check research.json
+  $ proofhouse research check research.json --exec "claude -p"
   $ proofhouse research check research.json --state state.json --context context.json
   $ proofhouse research answer Q1 "Refunds are allowed for 30 days."`;
 
 const check = new Command("check")
-  .summary("judge research: exit 1 unless it may proceed, 3 if a source could not be read")
+  .summary(
+    "judge research: exit 1 unless it may proceed, 3 if a source or the judge is out of reach",
+  )
   .argument("<file>", "the findings as JSON, or - for stdin")
   .option("--state <file>", "check against these gaps and record nothing, instead of the task's")
   .option("--context <file>", "with --state: the texts that evidence may quote")
   .option("--commit <rev>", "with --state: the commit to check against (default: HEAD)")
+  .option(
+    "--exec <command>",
+    "have this shell command judge each answer: a prompt in, a ruling out",
+  )
   .option(...TASK_OPTION)
   .addOption(jsonOption)
   .action(async (file, options) => {
-    const { state, context, commit, task } = options;
+    const { state, context, commit, task, exec } = options;
     if (state === undefined && (context ?? commit) !== undefined) {
       throw usageError("--context and --commit need --state. A task's own are frozen.");
     }
@@ -51,8 +59,8 @@ const check = new Command("check")
     }
     const research = validate(submissionSchema, readJson(file), file);
     const verdict = await (state === undefined
-      ? submit(research, task)
-      : checkAtCommit(research, { state, context, commit }));
+      ? submit(research, task, exec)
+      : checkAtCommit(research, { state, context, commit, exec }));
     show(options, verdict, ({ feedback }) => feedback);
     if (verdict.gaps.some(hasUnavailable)) process.exitCode = EXIT.unjudged;
     else exitUnless(verdict.verdict === "proceed");
@@ -117,20 +125,24 @@ async function getResearch(task?: string): Promise<TaskResearch> {
   return client.getResearch({ params });
 }
 
-async function submit(research: Submission, task?: string): Promise<Verdict> {
+async function submit(research: Submission, task?: string, exec?: string): Promise<Verdict> {
   const { client, params } = await openTask(task);
-  return client.submitResearch({ params, body: { research } });
+  const body = { research };
+  const rulings = await ruleWith(exec, () => client.listCasesForTask({ params, body }));
+  return client.submitResearch({ params, body: { ...body, rulings } });
 }
 
 async function checkAtCommit(
   research: Submission,
-  options: { state: string; context?: string; commit?: string },
+  options: { state: string; context?: string; commit?: string; exec?: string },
 ): Promise<Verdict> {
   const state = readState(options.state);
   const context = options.context === undefined ? undefined : readContext(options.context);
   const session = await Session.open();
   const commit = await session.commit(options.commit ?? "HEAD");
-  return session.client.checkResearchAtCommit({ body: { research, state, context, commit } });
+  const body = { research, state, context, commit };
+  const rulings = await ruleWith(options.exec, () => session.client.listCasesAtCommit({ body }));
+  return session.client.checkResearchAtCommit({ body: { ...body, rulings } });
 }
 
 function renderGaps({ gaps, entries, attempts_left }: TaskResearch): string[] {

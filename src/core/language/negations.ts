@@ -17,6 +17,12 @@ export const NEGATIONS = words(
   "не нет нельзя никогда без",
 );
 
+/** Chinese negates with one character, which no space sets apart. */
+export const NEGATING_CHARACTERS = "不没沒未无無非勿";
+
+/** Japanese negates at the end of a verb. */
+export const NEGATING_ENDINGS = /ない|なかった|ません/g;
+
 /** Words that rule something out by their meaning, wherever in the sentence they stand. */
 export const PROHIBITIONS = words("avoid forbidden prohibited banned disallowed");
 

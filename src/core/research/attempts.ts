@@ -10,7 +10,7 @@ import { type GapVerdict, isBlocking, isFailure, type Verdict } from "./verdict.
 const MAX_NAMED_GAPS = 5;
 
 /** Where a task's research stands: all that the `research` gate needs of it. */
-export interface Standing {
+export interface ResearchStanding {
   /** `pending` until something has been submitted. */
   state: "pending" | "proceed" | "refused" | "unavailable";
   open: number;
@@ -18,15 +18,17 @@ export interface Standing {
   named: string[];
   /** Whether the gaps, or a source that closed one, are an agent's word. */
   restsOnCaller: boolean;
+  /** How many answers nothing but the agent vouches for. Format 1 did not count them. */
+  unchecked?: number;
 }
 
-export function standingAtStart({ gaps, origin }: TaskSources): Standing {
+export function standingAtStart({ gaps, origin }: TaskSources): ResearchStanding {
   const open = gaps.filter(({ severity }) => severity !== "warning");
   const state = open.length === 0 ? "proceed" : "pending";
   return { state, ...tally(open), restsOnCaller: origin === "caller" };
 }
 
-export function standingAfter({ gaps, origin }: Verdict): Standing {
+export function standingAfter({ gaps, origin }: Verdict): ResearchStanding {
   const open = gaps.filter(isBlocking);
   const citesCaller = ({ severity, sources }: GapVerdict): boolean =>
     severity !== "warning" &&
@@ -36,16 +38,23 @@ export function standingAfter({ gaps, origin }: Verdict): Standing {
     state: open.length === 0 ? "proceed" : refusal,
     ...tally(open),
     restsOnCaller: origin === "caller" || gaps.some(citesCaller),
+    unchecked: gaps.filter(isAgentsWord).length,
   };
 }
 
-function tally(open: { id: string }[]): Pick<Standing, "open" | "named"> {
+function isAgentsWord({ severity, status, support, judge }: GapVerdict): boolean {
+  const isOwnJudge = support === "judged" && judge?.origin === "caller";
+  return severity !== "warning" && status === "closed" && (support === "unchecked" || isOwnJudge);
+}
+
+function tally(open: { id: string }[]): Pick<ResearchStanding, "open" | "named"> {
   const named = open.slice(0, MAX_NAMED_GAPS).map(({ id }) => id.slice(0, 100));
   return { open: open.length, named };
 }
 
-/** The gap is open only because a source could not be read, which is not the writer's fault. */
-function isUnjudged({ sources }: GapVerdict): boolean {
+/** The gap is open only because a source or a judge could not be reached, which is not the writer's fault. */
+function isUnjudged({ reason, sources }: GapVerdict): boolean {
+  if (reason === "unavailable") return true;
   const failures = sources.filter(isFailure);
   return failures.length > 0 && failures.every(({ code }) => code === "unavailable");
 }
@@ -62,9 +71,13 @@ export function withAttempts(judged: Verdict, spent: number, gaps: readonly Gap[
   return withFeedback({ ...judged, verdict: "ask", attempts_left, questions });
 }
 
-export function outcomeOf(standing: Standing, spent: number, refusesCaller: boolean): CheckOutcome {
-  const { state, open, named, restsOnCaller } = standing;
-  const trust = restsOnCaller ? "local" : "ci";
+export function outcomeOf(
+  standing: ResearchStanding,
+  spent: number,
+  refusesCaller: boolean,
+): CheckOutcome {
+  const { state, open, named, restsOnCaller, unchecked = 0 } = standing;
+  const trust = restsOnCaller || unchecked > 0 ? "local" : "ci";
   const check = "proofhouse research check FILE";
   if (state === "proceed" && restsOnCaller && refusesCaller) {
     const reason = "The research rests on an agent's own text, which this repository refuses.";
@@ -76,7 +89,10 @@ export function outcomeOf(standing: Standing, spent: number, refusesCaller: bool
     };
   }
   if (state === "proceed") {
-    return { status: "pass", trust, reason: "No blocker or question is open.", remediation: check };
+    const answers = plural(unchecked, "answer rests", "answers rest");
+    const doubt = ` ${answers} on the agent's word: answer with the source's sentences, or set up a judge.`;
+    const reason = `No blocker or question is open.${unchecked > 0 ? doubt : ""}`;
+    return { status: "pass", trust, reason, remediation: check };
   }
 
   const list = named.map(shown).join(", ") + (open > named.length ? ", …" : "");
@@ -86,7 +102,7 @@ export function outcomeOf(standing: Standing, spent: number, refusesCaller: bool
     return { status: "queued", trust, reason, remediation: "proofhouse research prompt" };
   }
   if (state === "unavailable") {
-    const reason = `A cited source could not be read, so ${gaps}.`;
+    const reason = `A cited source or the judge could not be reached, so ${gaps}.`;
     return { status: "unknown", trust, reason, remediation: check };
   }
   if (spent < MAX_ATTEMPTS) {

@@ -1,7 +1,10 @@
+import { answerWith } from "./feedback.ts";
+import { HIDDEN_OPENING } from "./match/sentence.ts";
 import { unsupportedNumbers } from "./numbers.ts";
 import type { Gap } from "./state.ts";
 import { strictnessOf } from "./strictness.ts";
 import type { Finding } from "./submission.ts";
+import { isQuoted, objectionTo, type Reading } from "./support/compare.ts";
 import { type GapVerdict, isFailure, type SourceVerdict } from "./verdict.ts";
 import { isNonAnswer, sharesContentWord } from "./wording.ts";
 
@@ -15,17 +18,18 @@ export interface CheckedFinding extends Omit<Finding, "sources"> {
   sources: CheckedSource[];
 }
 
-type Reason = NonNullable<GapVerdict["reason"]>;
+type Reason = Exclude<GapVerdict["reason"], "unavailable" | null>;
 
 const MAX_NAMED_NUMBERS = 10;
 
-const HINTS: Record<Exclude<Reason, "unsupported_detail">, string> = {
+const HINTS = {
   no_finding: "Add a finding for this gap.",
   source_failed: "Mend or drop each failed source: one is enough to keep the gap open.",
   inference_only: "Reasoning cannot close a gap. Quote a source.",
   non_answer: "Say what the source says, or leave the gap for a person.",
   needs_evidence:
     "Code shows what happens, not what is wanted. Quote `evidence` or a requirements file.",
+  unrelated_answer: "The answer shares no word with its quotes.",
 };
 
 /** Whether a gap's findings, taken together, close it. */
@@ -35,11 +39,14 @@ export function closeGap(gap: Gap, findings: readonly CheckedFinding[]): GapVerd
   const isStrict = cue !== null;
 
   const answered = findings.filter(({ answer }) => !isNonAnswer(answer));
-  const answers = answered.map(({ answer }) => answer);
+  const answers = distinct(answered.map(({ answer }) => answer));
   const verified = answered.flatMap(verifiedSources);
   // The source's own spelling, since marks that the matcher forgives could split or spell a number.
-  const quotes = verified.map(({ verdict }) => verdict.match ?? "");
-  const numbers = unsupportedNumbers(answers, quotes);
+  const sentences = distinct(verified.map(({ verdict }) => verdict.sentence ?? ""));
+  const reading = { question: gap.text || gap.id, answer: answers.join("\n"), sentences };
+  const isVerbatim = isQuoted(reading);
+  const numbers = isVerbatim ? [] : unsupportedNumbers(answers, sentences);
+  const objection = verified.length > 0 ? objectionOf(reading, verified, isVerbatim) : undefined;
   const sources = findings.flatMap((finding) => finding.sources.map(({ verdict }) => verdict));
 
   const faults: [Reason, boolean][] = [
@@ -49,26 +56,60 @@ export function closeGap(gap: Gap, findings: readonly CheckedFinding[]): GapVerd
     ["non_answer", verified.length === 0],
     ["needs_evidence", isStrict && !verified.some(({ isRequirement }) => isRequirement)],
     ["unsupported_detail", isStrict && numbers.length > 0],
+    ["unsupported_answer", objection !== undefined],
   ];
   const reason = faults.find(([, holds]) => holds)?.[0] ?? null;
 
   const warnings: GapVerdict["warnings"] = [];
-  if (quotes.length > 0 && !isStrict && numbers.length > 0) warnings.push("unsupported_detail");
-  if (quotes.length > 0 && !sharesContentWord(answers, quotes)) warnings.push("unrelated_answer");
+  if (sentences.length > 0 && reason !== "unsupported_answer") {
+    if (!isStrict && numbers.length > 0) warnings.push("unsupported_detail");
+    if (!sharesContentWord(answers, sentences)) warnings.push("unrelated_answer");
+  }
 
-  const hint = [...(reason ? [reason] : []), ...warnings].map((code) => hintFor(code, numbers));
-  const { id, severity } = gap;
-  const status = reason ? "open" : "closed";
-  return { id, severity, category, cue, status, reason, warnings, hint: hint.join(" "), sources };
+  const hints = {
+    ...HINTS,
+    unsupported_detail: numbersHint(numbers),
+    unsupported_answer: objection,
+  };
+  return {
+    id: gap.id,
+    sentences,
+    support: isVerbatim && objection === undefined ? "quoted" : "unchecked",
+    answer: reading.answer,
+    severity: gap.severity,
+    category,
+    cue,
+    status: reason ? "open" : "closed",
+    reason,
+    warnings,
+    hint: [...(reason ? [reason] : []), ...warnings].map((code) => hints[code]).join(" "),
+    sources,
+  };
+}
+
+function distinct(texts: readonly string[]): string[] {
+  return [...new Set(texts)];
 }
 
 function verifiedSources({ sources }: CheckedFinding): CheckedSource[] {
   return sources.filter(({ verdict }) => verdict.code === "verified");
 }
 
-function hintFor(code: Reason | GapVerdict["warnings"][number], numbers: string[]): string {
-  if (code === "unrelated_answer") return "The answer shares no word with its quotes.";
-  if (code !== "unsupported_detail") return HINTS[code];
+function objectionOf(
+  reading: Reading,
+  verified: readonly CheckedSource[],
+  isVerbatim: boolean,
+): string | undefined {
+  const sources = verified.map(({ verdict }) => verdict);
+  if (sources.every((it) => it.label === "evidence" && it.sentence?.startsWith(HIDDEN_OPENING))) {
+    return "The quotes are from an HTML comment, such as a template's, which readers do not see. Quote what the author wrote.";
+  }
+  if (isVerbatim) return undefined;
+  const objection = objectionTo(reading, distinct(sources.flatMap(({ file }) => file ?? [])));
+  return objection && `${objection} ${answerWith(reading.sentences)}`;
+}
+
+function numbersHint(numbers: readonly string[]): string {
   const named = numbers.slice(0, MAX_NAMED_NUMBERS).map((number) => number.slice(0, 40));
-  return `No verified quote has ${named.join(", ")}. Quote where it comes from, or leave it out.`;
+  return `No quoted sentence has ${named.join(", ")}. Quote where it comes from, or leave it out.`;
 }

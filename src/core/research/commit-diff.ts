@@ -74,7 +74,8 @@ export class CommitDiff {
         file.lines ??= changedLines(file.removed.text, file.added.text);
         return (span.startsLine || !fromLineStart) && touches(span, file.lines[side]);
       };
-      const prepared = this.#cache.get(id) ?? this.#cache.set(id, fileText(text), text.length);
+      const prepared =
+        this.#cache.get(id) ?? this.#cache.set(id, fileText(text, file.path), text.length);
       const match = matchQuote(prepared, quote, { accepts });
       matches.push({ ...match, file: file.path });
       if (match.code === "verified") break;

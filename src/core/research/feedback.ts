@@ -9,6 +9,7 @@ import {
 
 /** The verdict itself holds everything; the text is for an agent's limited context. */
 const MAX_DESCRIBED = 50;
+const MAX_SHOWN_CHARACTERS = 2500;
 
 const ASK =
   "Stop and ask a person: nothing more is judged until a maintainer runs `proofhouse research answer`.";
@@ -19,11 +20,11 @@ type Judged = Omit<Verdict, "feedback">;
 export function withFeedback(judged: Judged): Verdict {
   const { gaps, ignored, questions = [] } = judged;
   const blocking = gaps.filter(isBlocking);
-  const remarks = gaps.filter((gap) => !isBlocking(gap) && gap.hint !== "");
+  const others = gaps.filter((gap) => !isBlocking(gap));
   const lines = [
     headline(judged, blocking.length),
     ...abridged(questions, ({ gap, question }) => `- ${shown(gap)}: ${JSON.stringify(question)}`),
-    ...abridged([...blocking, ...remarks], describeGap),
+    ...abridged([...blocking, ...others], describeGap),
     ...abridged(ignored, (gap) => `Ignored: there is no gap ${shown(gap)}.`),
   ];
   return { ...judged, feedback: lines.join("\n") };
@@ -38,11 +39,30 @@ function headline({ verdict, gaps, attempts_left }: Judged, blocking: number): s
   return `Revise: ${tally}, and ${blocking} more must be.${left}`;
 }
 
-function describeGap({ id, severity, status, reason, cue, hint, sources }: GapVerdict): string {
+/** The next step when an answer's own wording is refused. */
+export function answerWith(sentences: readonly string[]): string {
+  return `Quote a passage that says so, or answer with the source's words: ${inQuotes(sentences.join(" "))}`;
+}
+
+function inQuotes(text: string): string {
+  const isLong = text.length > MAX_SHOWN_CHARACTERS;
+  return JSON.stringify(isLong ? `${text.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed()}…` : text);
+}
+
+function describeAnswer({ sentences, support, answer }: GapVerdict): string[] {
+  const source = `  The source says: ${inQuotes(sentences.join(" "))}`;
+  if (support !== "unchecked") return [source];
+  return [source, `  The agent's wording, which nothing has checked: ${inQuotes(answer)}`];
+}
+
+function describeGap(gap: GapVerdict): string {
+  const { id, severity, status, support, reason, cue, hint, sources } = gap;
   const strict = cue === null ? "" : `, strict: ${JSON.stringify(cue)}`;
-  const standing = reason ? `${status}, ${reason}` : status;
-  const heading = `\n${shown(id)} (${severity}${strict}) is ${standing}. ${hint}`;
-  return [heading, ...abridged(sources.filter(isFailure), describeSource)].join("\n");
+  const heading = `\n${shown(id)} (${severity}${strict}) is ${status}, ${reason ?? support}. ${hint}`;
+  const details = reason
+    ? abridged(sources.filter(isFailure), describeSource)
+    : describeAnswer(gap);
+  return [heading.trimEnd(), ...details].join("\n");
 }
 
 function describeSource({ pointer, code, hint, file, line, excerpt }: SourceVerdict): string {

@@ -66,7 +66,7 @@ function checkerOver(read: (path: string) => FileRead): CitationChecker {
     if (!text) {
       const found = read(path);
       if (found.status !== "ok") return UNREAD[found.status];
-      text = cache.set(path, fileText(found.text), found.text.length);
+      text = cache.set(path, fileText(found.text, path), found.text.length);
     }
     return { ...matchQuote(text, quote, { line }), file: path };
   };

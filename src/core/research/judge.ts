@@ -7,7 +7,7 @@ import { evidenceChecker } from "./evidence.ts";
 import { withFeedback } from "./feedback.ts";
 import { MAX_CITATIONS } from "./limits.ts";
 import type { Repository } from "./repository.ts";
-import type { ResearchSettings } from "./settings.ts";
+import { type ResearchSettings, researchSettingsSchema } from "./settings.ts";
 import type { Gap } from "./state.ts";
 import type { Source, Submission } from "./submission.ts";
 import type { TaskSources } from "./task-sources.ts";
@@ -27,7 +27,7 @@ export function judgeResearch(
   submission: Submission,
   sources: TaskSources,
   repository: Repository,
-  settings: ResearchSettings = { requirement_paths: [], refuse_caller: false },
+  settings: ResearchSettings = researchSettingsSchema.parse({}),
 ): Verdict {
   assertWithinLimit(submission);
   const gapsById = new Map(sources.gaps.map((gap) => [gap.id, gap]));

@@ -7,6 +7,10 @@ export const MAX_GAPS = 5_000;
 export const MAX_CITATIONS = 10_000;
 export const MAX_ANSWER_CHARACTERS = 20_000;
 
+/** What one check puts to the hosted judge. The next check goes on with the rest. */
+export const MAX_JUDGE_CALLS = 100;
+export const MAX_CASE_CHARACTERS = 24_000;
+
 /** What is read of one issue from the forge. */
 export const MAX_ISSUE_COMMENTS = 5_000;
 export const MAX_ISSUE_CHARACTERS = 5 * MIB;

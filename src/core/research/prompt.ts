@@ -9,6 +9,9 @@ import type { TaskResearch } from "./task-research.ts";
 const RULES = `## Rules
 
 - Give a finding for every gap, also for those that an earlier attempt closed. Warnings may stay open.
+- The answer of record is the source's: each quote is widened to its whole sentence, or its statement
+  in code. Answer with those sentences word for word where they answer the gap. Other wording must
+  follow from them, and counts as your word only unless a judge finds that it does.
 - Copy each quote exactly from one passage: case, digits and operators count, spacing does not.
   An ellipsis is literal. Start and end on whole words, and keep any "not", "no" or "never" that
   stands before them. Quote at least ${MIN_QUOTE_CHARACTERS} characters besides spaces, or a whole line.
@@ -20,7 +23,7 @@ const RULES = `## Rules
 - One failed source keeps its gap open, so cite only what you have read. The question itself is no
   source, and "unknown" is no answer.
 - A strict gap asks what is wanted, which code cannot show. It needs \`evidence\` or a file under
-  \`requirement_paths\`, and every number in its answer must be in one of its quotes.
+  \`requirement_paths\`, and every number in its answer must be in a sentence that it quotes.
 - \`category\` is optional and can only make a gap strict: ${CATEGORIES.join(", ")}.
 - If no source answers a gap, leave it open. A person will be asked.`;
 
@@ -28,12 +31,14 @@ const RULES = `## Rules
 export function researchPrompt(research: TaskResearch): string {
   const { kind, gaps, entries, requirement_paths, attempts_left } = research;
   const task = {
-    gaps: gaps.map(({ id, severity, text, cue, status }) => ({
+    gaps: gaps.map(({ id, severity, text, cue, status, sentences, support }) => ({
       id,
       severity,
       strict: cue !== null,
       status,
       text,
+      sentences,
+      support,
     })),
     requirement_paths,
     sources: entries.map((entry) => ({ ref: refOf(entry), ...entry })),
@@ -44,7 +49,7 @@ export function researchPrompt(research: TaskResearch): string {
     findings: [
       {
         gap: "the gap's id",
-        answer: "What the sources say, in your own words.",
+        answer: "The sentences that answer it, word for word if they can stand alone.",
         sources: [
           { label: "evidence", ref: "a source's ref", quote: "words from that source" },
           { label: "repo", file: "src/example.ts", line: 12, quote: "words from that line" },

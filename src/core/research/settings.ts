@@ -12,5 +12,15 @@ export const researchSettingsSchema = z.strictObject({
     .boolean()
     .default(false)
     .describe("Take no gaps and no quoted text that an agent itself supplied"),
+  judge: z
+    .boolean()
+    .default(true)
+    .describe("Have the hosted model, if there is one, judge answers"),
+  judge_model: z.string().min(1).optional().describe("The judge's model, if not `model.name`"),
+  judge_daily_usd: z
+    .number()
+    .nonnegative()
+    .default(5)
+    .describe("The most that the judge may cost in any 24 hours"),
 });
 export type ResearchSettings = z.output<typeof researchSettingsSchema>;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { groupBy } from "../lists.ts";
 import { MAX_ATTEMPTS } from "./limits.ts";
 import { gapSchema } from "./state.ts";
 import { strictnessOf } from "./strictness.ts";
@@ -9,6 +10,21 @@ import { gapVerdictSchema, questionsSchema, verdictSchema } from "./verdict.ts";
 const attemptSchema = z.object({ research: submissionSchema, verdict: verdictSchema });
 export type Attempt = z.infer<typeof attemptSchema>;
 
+/** Format 1 kept no sentences, so the passages around its quotes stand in for them. */
+export function upgradedAttempt({ research, verdict }: Attempt): Attempt {
+  if (verdict.gaps.every((gap) => "support" in gap)) return { research, verdict };
+  const findings = groupBy(research.findings, ({ gap }) => gap);
+  const gaps = verdict.gaps.map((gap) => ({
+    ...gap,
+    sentences: gap.sources.flatMap(({ code, excerpt = [] }) =>
+      code === "verified" ? excerpt : [],
+    ),
+    support: "unchecked" as const,
+    answer: (findings.get(gap.id) ?? []).map(({ answer }) => answer).join("\n"),
+  }));
+  return { research, verdict: { ...verdict, gaps } };
+}
+
 /** A task that waits for a person. */
 export const askingSchema = z.object({ task_id: z.string(), questions: questionsSchema });
 export type Asking = z.infer<typeof askingSchema>;
@@ -16,7 +32,11 @@ export type Asking = z.infer<typeof askingSchema>;
 /** A task's research as it stands. */
 export const taskResearchSchema = taskSourcesSchema.extend({
   gaps: z.array(
-    gapSchema.extend(gapVerdictSchema.pick({ category: true, cue: true, status: true }).shape),
+    gapSchema
+      .extend(gapVerdictSchema.pick({ category: true, cue: true, status: true }).shape)
+      .extend(
+        gapVerdictSchema.pick({ sentences: true, support: true, answer: true }).partial().shape,
+      ),
   ),
   requirement_paths: z.array(z.string()).describe("Files that can close a strict gap."),
   attempts_left: z.int(),
@@ -29,11 +49,17 @@ export function describeResearch(
   { spent, latest }: { spent: number; latest: Attempt | null },
   requirement_paths: string[],
 ): TaskResearch {
-  const statuses = new Map(latest?.verdict.gaps.map(({ id, status }) => [id, status]));
+  const closed = latest?.verdict.gaps.filter(({ status }) => status === "closed");
+  const answers = new Map(
+    closed?.map(({ id, status, sentences, support, answer }) => [
+      id,
+      { status, sentences, support, answer },
+    ]),
+  );
   const gaps = sources.gaps.map((gap) => ({
     ...gap,
     ...strictnessOf(gap),
-    status: statuses.get(gap.id) ?? "open",
+    ...(answers.get(gap.id) ?? { status: "open" as const }),
   }));
   return { ...sources, gaps, requirement_paths, attempts_left: MAX_ATTEMPTS - spent, latest };
 }

@@ -31,6 +31,10 @@ const sourceVerdictSchema = z.object({
   ]),
   origin: originSchema,
   hint: z.string(),
+  sentence: z
+    .string()
+    .optional()
+    .describe("A verified quote's whole sentence, or its statement in code."),
   found_in: z.enum(["message", "diff"]).optional().describe("For a commit."),
   file: z.string().optional().describe("The file that `line` and `excerpt` are from."),
   line: z.int().optional(),
@@ -45,6 +49,17 @@ export type CheckedCitation = CitationResult & { origin: Origin };
 
 export const gapVerdictSchema = z.object({
   id: z.string(),
+  sentences: z.array(z.string()).describe("The answer of record: what the quoted sources say."),
+  support: z
+    .enum(["quoted", "judged", "unchecked"])
+    .describe(
+      "Whether `answer` is those sentences, was found by a judge to follow from them, or neither.",
+    ),
+  answer: z.string().describe("The agent's wording."),
+  judge: z
+    .object({ origin: originSchema, reason: z.string() })
+    .optional()
+    .describe("If one ruled: whose judge it was, and why."),
   severity: z.enum(SEVERITIES),
   category: z.enum(CATEGORIES),
   cue: z.string().nullable().describe("What made the gap strict; null if it is not."),
@@ -57,6 +72,8 @@ export const gapVerdictSchema = z.object({
       "source_failed",
       "non_answer",
       "unsupported_detail",
+      "unsupported_answer",
+      "unavailable",
     ])
     .nullable(),
   warnings: z.array(z.enum(["unsupported_detail", "unrelated_answer"])),
@@ -88,6 +105,6 @@ export function isBlocking({ status, severity }: GapVerdict): boolean {
   return status === "open" && severity !== "warning";
 }
 
-export function hasUnavailable({ sources }: GapVerdict): boolean {
-  return sources.some(({ code }) => code === "unavailable");
+export function hasUnavailable({ reason, sources }: GapVerdict): boolean {
+  return reason === "unavailable" || sources.some(({ code }) => code === "unavailable");
 }

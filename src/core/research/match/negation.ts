@@ -1,4 +1,9 @@
-import { NEGATIONS, VALUE_NEGATIONS } from "../../language/negations.ts";
+import {
+  NEGATING_CHARACTERS,
+  NEGATING_ENDINGS,
+  NEGATIONS,
+  VALUE_NEGATIONS,
+} from "../../language/negations.ts";
 import { PARAGRAPH } from "./normal-text.ts";
 
 const r = String.raw;
@@ -40,13 +45,12 @@ const ATTACHED = new RegExp(
     r`\b(?:not[.(]|non-|no-)$`,
     // "You must not:" and the first item of its list
     r`(?:(?:do|does|must|shall|should|may|will|can) ?not|n't|(?<![:=|] )never)${EMPHASIS}:${EMPHASIS}\s(?:[-*•] |1[.)] )?$`,
-    "(?:[不没沒未无無非勿]|禁止|不[得能可会會要应應再]|没有|沒有|无法|無法)$",
+    `(?:[${NEGATING_CHARACTERS}]|禁止|不[得能可会會要应應再]|没有|沒有|无法|無法)$`,
   ].join("|"),
   "iu",
 );
 
-/** Japanese negates at the end of a verb. */
-const NEGATING_SUFFIX = /ない|なかった|ません/y;
+const NEGATING_SUFFIX = new RegExp(NEGATING_ENDINGS, "y");
 
 /** Inside ~~struck-out text~~, which its author took back. */
 const STRUCK = /(?<=(?:^|[\s(])~~(?:[^\s~][^~\f]{0,400})?)[^~\f]{1,400}(?<!\s)~~/y;

@@ -1,6 +1,7 @@
 import { splitsToken } from "./boundary.ts";
 import { clippedNegation } from "./negation.ts";
 import { lastAtMost, type NormalText } from "./normal-text.ts";
+import { sentenceAround } from "./sentence.ts";
 import {
   isShort,
   MIN_QUOTE_CHARACTERS,
@@ -28,6 +29,8 @@ export interface QuoteMatch {
   excerpt?: string;
   /** The quote as the source spells it, if it verified. */
   match?: string;
+  /** The whole sentences that it touches or, in code, its statement. */
+  sentence?: string;
 }
 
 export interface Span {
@@ -54,7 +57,7 @@ export function matchQuote(source: SourceText, quote: string, place: Place = {})
   let best: { rank: number; match: QuoteMatch } | undefined;
   for (const candidate of candidates) {
     const isNear = distance(candidate) <= MAX_LINE_DISTANCE;
-    const match = judge(candidate, isNear);
+    const match = judge(candidate, isNear, source.isCode);
     if (match.code === "verified") return match;
     if (match.code === "wrong_line") return best?.rank === NEGATED_HERE ? best.match : match;
     const rank = match.code === "quote_not_found" ? CUT : isNear ? NEGATED_HERE : NEGATED_ELSEWHERE;
@@ -90,7 +93,11 @@ function candidatesOf({ reading, needle, starts }: Occurrences, place: Place): C
     .map((start) => ({ reading, start, end: start + needle.length, line: reading.lineAt(start) }));
 }
 
-function judge({ reading, start, end, line }: Candidate, isNear: boolean): QuoteMatch {
+function judge(
+  { reading, start, end, line }: Candidate,
+  isNear: boolean,
+  isCode: boolean,
+): QuoteMatch {
   const negation = clippedNegation(reading.text, start, end);
   const excerpt = reading.excerpt(negation ?? start, end);
   if (negation !== undefined) {
@@ -102,7 +109,15 @@ function judge({ reading, start, end, line }: Candidate, isNear: boolean): Quote
     return { code: "quote_not_found", hint, line, excerpt };
   }
   if (isNear) {
-    return { code: "verified", hint: "", line, excerpt, match: reading.slice(start, end) };
+    const sentence = sentenceAround(reading.text, start, end, isCode);
+    return {
+      code: "verified",
+      hint: "",
+      sentence,
+      line,
+      excerpt,
+      match: reading.slice(start, end),
+    };
   }
   return { code: "wrong_line", hint: `The quote starts on line ${line}.`, line, excerpt };
 }

@@ -16,6 +16,7 @@ export interface Occurrences {
 export interface SourceText {
   /** The reading that near passages are taken from. */
   readonly shown: NormalText;
+  readonly isCode: boolean;
   occurrences(quote: string): Occurrences[];
 }
 
@@ -36,8 +37,10 @@ function search(reading: NormalText, needle: string): Occurrences {
   return { reading, needle, starts: reading.index.find(needle) };
 }
 
-/** A file or a commit's message: read as written, and with its wrapped comments joined. */
-export function fileText(text: string): SourceText {
+const PROSE_FILE = /(?:\.(?:mdx?|markdown|rst|txt|adoc|org|tex)|(?:^|\/)[A-Z_-]+)$/;
+
+/** A file or, with no path, a commit's message: read as written, and with its wrapped comments joined. */
+export function fileText(text: string, path?: string): SourceText {
   const lines = normalLines(text);
   const comments = unwrapComments(lines);
   const { lines: joined, markers } = comments;
@@ -61,6 +64,7 @@ export function fileText(text: string): SourceText {
 
   return {
     shown: written,
+    isCode: path !== undefined && !PROSE_FILE.test(path),
     occurrences(quote) {
       const quoteLines = normalLines(quote);
       const needle = new NormalText(quoteLines).folded;
@@ -79,6 +83,7 @@ export function trackerText(text: string): SourceText {
 
   return {
     shown: rendered,
+    isCode: false,
     occurrences(quote) {
       const needles = new Set([normalQuote(quote), render(quote).folded]);
       const found = [...needles].map((needle) => search(rendered, needle));

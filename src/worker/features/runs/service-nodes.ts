@@ -43,7 +43,7 @@ export async function runServiceNode(
     if (node.type === "brief") return { value: await brief(data.repo, row, run, node) };
     if (node.type === "review") return { value: await reviewStep(data, run, node) };
     const value = node.from === undefined ? undefined : valueAt(run.state, node.from);
-    return { value: await verify(data.repo, row, node, await openArtifact(data, run, value)) };
+    return { value: await verify(data, row, node, await openArtifact(data, run, value)) };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const { status, detail, errors = [] } = error.document;
@@ -76,7 +76,13 @@ async function brief(
     .text;
 }
 
-async function verify(repo: Repo, row: RunRow, node: VerifyNode, value: unknown): Promise<Verdict> {
+async function verify(
+  data: RunData,
+  row: RunRow,
+  node: VerifyNode,
+  value: unknown,
+): Promise<Verdict> {
+  const { repo } = data;
   if (node.from !== undefined && value === undefined) {
     return { ok: false, feedback: `There is nothing at ${node.from} to check.` };
   }
@@ -90,14 +96,18 @@ async function verify(repo: Repo, row: RunRow, node: VerifyNode, value: unknown)
       return { ok, feedback, violations };
     }
     case "research":
-      return research(repo, row.task_id ?? "", value);
+      return research(data, row.task_id ?? "", value);
     case "screen":
       return screen(repo, value);
   }
 }
 
 /** Judges a submission without spending one of the task's attempts, or reads the task's standing. */
-async function research(repo: Repo, task: string, submission: unknown): Promise<Verdict> {
+async function research(
+  { env, repo }: RunData,
+  task: string,
+  submission: unknown,
+): Promise<Verdict> {
   if (submission === undefined) {
     const standing = await repo.read(ResearchStore).outcome(task);
     return {
@@ -106,7 +116,7 @@ async function research(repo: Repo, task: string, submission: unknown): Promise<
     };
   }
   const valid = validate(submissionSchema, submission, "The research");
-  const { verdict, feedback, gaps } = await judgeForTask(repo, task, valid);
+  const { verdict, feedback, gaps } = await judgeForTask(env, repo, task, valid);
   return { ok: verdict === "proceed", feedback, gaps };
 }
 

@@ -16,6 +16,7 @@ import ledger from "../../../../migrations/record/0015_ledger.sql";
 import ciRunners from "../../../../migrations/record/0016_ci_runners.sql";
 import harness from "../../../../migrations/record/0017_harness.sql";
 import reviews from "../../../../migrations/record/0018_reviews.sql";
+import judge from "../../../../migrations/record/0019_judge.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -36,4 +37,5 @@ export const RECORD_MIGRATIONS = [
   ciRunners,
   harness,
   reviews,
+  judge,
 ];

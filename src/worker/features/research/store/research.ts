@@ -15,6 +15,7 @@ import {
   type Attempt,
   describeResearch,
   type TaskResearch,
+  upgradedAttempt,
 } from "../../../../core/research/task-research.ts";
 import { originOf, type TaskSources } from "../../../../core/research/task-sources.ts";
 import type { Verdict } from "../../../../core/research/verdict.ts";
@@ -32,6 +33,14 @@ import {
   type ResearchRow,
   researchProjection,
 } from "./tables.ts";
+
+interface FrozenSources {
+  sources: TaskSources;
+  commit: string | null;
+  registration: number;
+  /** No more submissions count until a maintainer answers. */
+  isSpent: boolean;
+}
 
 /** Each task's frozen sources, its attempts, and the answers that people gave. */
 export class ResearchStore {
@@ -75,13 +84,19 @@ export class ResearchStore {
   }
 
   /** What a submission is judged against. */
-  frozen(task: string): { sources: TaskSources; commit: string | null; registration: number } {
+  frozen(task: string): FrozenSources {
     const row = this.#row(task);
     const sources = this.#sources(row);
     // Answers come first, so that no registered entry can pose as one.
     const entries = [...listAnswers(this.#context, task), ...sources.entries];
     const commit = this.#context.store(TaskStore).get(task).head ?? null;
-    return { sources: { ...sources, entries }, commit, registration: row.registration };
+    const { registration, spent } = row;
+    return {
+      sources: { ...sources, entries },
+      commit,
+      registration,
+      isSpent: spent >= MAX_ATTEMPTS,
+    };
   }
 
   /** Records an attempt. Once they are spent, it gives the last one's verdict again instead. */
@@ -93,7 +108,7 @@ export class ResearchStore {
       throw Problem.conflict("sources-replaced", detail);
     }
     if (row.latest && row.spent >= MAX_ATTEMPTS) {
-      return this.#document<Attempt>(row.latest).verdict;
+      return this.#attempt(row.latest).verdict;
     }
 
     const standing = standingAfter(attempt.verdict);
@@ -119,7 +134,7 @@ export class ResearchStore {
     const { spent, latest } = this.#row(task);
     return describeResearch(
       this.frozen(task).sources,
-      { spent, latest: latest && this.#document<Attempt>(latest) },
+      { spent, latest: latest && this.#attempt(latest) },
       this.#context.store(SettingStore).get().research.requirement_paths,
     );
   }
@@ -130,7 +145,7 @@ export class ResearchStore {
       .take(limit + 1);
     return toPage([...rows], limit, ({ task, latest }) => ({
       task_id: task,
-      questions: this.#document<Attempt>(JSON.parse(latest)).verdict.questions ?? [],
+      questions: this.#attempt(JSON.parse(latest)).verdict.questions ?? [],
     }));
   }
 
@@ -156,6 +171,10 @@ export class ResearchStore {
 
   #document<Document>(parts: readonly number[]): Document {
     return JSON.parse(this.#context.store(AttachmentStore).text(parts) as string);
+  }
+
+  #attempt(parts: readonly number[]): Attempt {
+    return upgradedAttempt(this.#document(parts));
   }
 
   #sources(row: ResearchRow): TaskSources {

@@ -1,4 +1,4 @@
-import type { Standing } from "../../../../core/research/attempts.ts";
+import type { ResearchStanding } from "../../../../core/research/attempts.ts";
 import type { Entry } from "../../../../core/research/context.ts";
 import { MAX_ATTEMPTS } from "../../../../core/research/limits.ts";
 import type { Origin } from "../../../../core/research/verdict.ts";
@@ -6,8 +6,13 @@ import type { Projection } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 
 export interface ResearchEvents {
-  "research.registered": { task: string; origin: Origin; standing: Standing; parts: number[] };
-  "research.judged": { task: string; standing: Standing; spent: number; parts: number[] };
+  "research.registered": {
+    task: string;
+    origin: Origin;
+    standing: ResearchStanding;
+    parts: number[];
+  };
+  "research.judged": { task: string; standing: ResearchStanding; spent: number; parts: number[] };
   "research.answered": { task: string; gap: string | null };
 }
 
@@ -17,7 +22,7 @@ export interface ResearchRow {
   /** That of whoever registered them. */
   origin: Origin;
   sources: number[];
-  standing: Standing;
+  standing: ResearchStanding;
   spent: number;
   latest: number[] | null;
 }
