@@ -8,7 +8,8 @@ import { parseArgs } from "node:util";
 import pLimit from "p-limit";
 import { randomHex } from "../src/core/digest.ts";
 import { diffRows, hunksOf } from "../src/core/reviews/diff.ts";
-import { blocks, type Finding, type Review } from "../src/core/reviews/review.ts";
+import type { Finding } from "../src/core/reviews/finding.ts";
+import { blocks, type Review } from "../src/core/reviews/review.ts";
 import makeScratch from "../test/support/setup-scratch.ts";
 import { type Case, findCases } from "./review-cases.ts";
 

@@ -31,6 +31,19 @@ const FOR_NODE: BuildOptions = {
   logLevel: "warning",
 };
 
+/**
+ * Zod is set up late wherever a late import uses it, and esbuild then forgets to set it up for a
+ * library that imports it as "zod/v4". Both names are the same module.
+ */
+const oneZod: Plugin = {
+  name: "one-zod",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^zod\/v4$/ }, ({ kind, resolveDir }) =>
+      bundler.resolve("zod", { kind, resolveDir }),
+    );
+  },
+};
+
 /** One bundle for each file in src/cli/commands, one with them all for help, and the launcher. */
 export async function bundleCli(): Promise<string[]> {
   const names = readdirSync(COMMANDS).map((file) => basename(file, ".ts"));
@@ -43,7 +56,7 @@ export async function bundleCli(): Promise<string[]> {
         out: basename(path, ".ts"),
       })),
     ],
-    plugins: [programs(names), routesOnly],
+    plugins: [programs(names), routesOnly, oneZod],
     external: ["miniflare", AFTER_EDIT_LATE.specifier],
   });
 

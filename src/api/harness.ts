@@ -89,7 +89,8 @@ export const harnessOperations = {
   diffHarness: defineOperation({
     method: "POST",
     path: `${REPO}/harness-diffs`,
-    summary: "Show what changed in the files that a verdict gives as `harness.files`",
+    summary:
+      "Show what changed in the files that a verdict gives as `harness.files` or `rule_change.files`",
     roles: READERS,
     body: z.strictObject({
       files: z

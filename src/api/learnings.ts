@@ -32,7 +32,7 @@ const JSON_LINES = "application/x-ndjson";
 const name = z.string().min(1).max(MAX_PATH_CHARS);
 
 const filterSchema = z.strictObject({
-  q: z.string().max(MAX_SEARCH_CHARS).optional().describe("Words to look for, as plain text"),
+  q: z.string().max(MAX_SEARCH_CHARS).optional().describe("Words to look for, or a row's id"),
   status: z.enum(STATUSES).optional().describe("Active and proposed rows unless given"),
   history: flagQuery.describe("Superseded, retracted and redacted rows too"),
   kind: z.enum(KINDS).optional(),
@@ -164,7 +164,10 @@ export const learningOperations = {
     path: `${LEARNINGS}/{id}`,
     summary: "Get a learning with its history",
     roles: READERS,
-    output: countedSchema.extend({ history: z.array(historyEntrySchema) }),
+    output: countedSchema.extend({
+      replaces: z.array(z.string()).describe("The rows that it superseded"),
+      history: z.array(historyEntrySchema),
+    }),
   }),
 
   retractLearning: defineOperation({

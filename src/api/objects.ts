@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { branchSchema, objectIdSchema } from "../core/git/schemas.ts";
 import { MAX_UPLOAD_BYTES } from "../core/limits.ts";
-import { defineOperation, REPO, WRITERS } from "./operation.ts";
+import { defineOperation, READERS, REPO, WRITERS } from "./operation.ts";
 
 export const objectOperations = {
   uploadObjects: defineOperation({
@@ -12,6 +12,14 @@ export const objectOperations = {
     jobs: true,
     body: { mediaType: "application/gzip", maxBytes: MAX_UPLOAD_BYTES },
     output: z.object({ received: z.int(), stored: z.int().describe("How many were new") }),
+  }),
+
+  getCommit: defineOperation({
+    method: "GET",
+    path: `${REPO}/commits/{id}`,
+    summary: "Find a commit that the service holds, by its id or the start of it",
+    roles: READERS,
+    output: z.object({ id: objectIdSchema, tree: objectIdSchema }),
   }),
 
   push: defineOperation({

@@ -6,6 +6,7 @@ import { githubAppOperations } from "./github-app.ts";
 import { harnessOperations } from "./harness.ts";
 import { learningOperations } from "./learnings.ts";
 import { objectOperations } from "./objects.ts";
+import { overviewOperations } from "./overview.ts";
 import { receiptOperations } from "./receipts.ts";
 import { repoOperations } from "./repos.ts";
 import { researchOperations } from "./research.ts";
@@ -31,6 +32,7 @@ export const operations = {
   ...githubAppOperations,
   ...runOperations,
   ...reviewOperations,
+  ...overviewOperations,
   ...receiptOperations,
   ...backupOperations,
 };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { completionSchema } from "../core/gates/completion.ts";
-import { refusalSchema } from "../core/gates/finish.ts";
+import { finishRecordSchema, refusalSchema } from "../core/gates/finish.ts";
 import { MAX_OBLIGATIONS } from "../core/gates/model.ts";
 import { globSchema, idSchema } from "../core/gates/model-schema.ts";
 import { commandRunSchema } from "../core/gates/run.ts";
@@ -48,7 +48,9 @@ export const taskOperations = {
     path: TASK,
     summary: "Get a task",
     roles: READERS,
-    output: taskSchema,
+    output: taskSchema.extend({
+      finished_on: finishRecordSchema.optional().describe("The verdict that it finished with"),
+    }),
   }),
 
   sendSnapshot: defineOperation({

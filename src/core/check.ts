@@ -1,3 +1,5 @@
+import type { Finding } from "./reviews/finding.ts";
+
 /**
  * What one of the service's own checks says about a task. It is how artefacts, research and
  * reviews reach the completion verdict, as `check:` gates and as done questions.
@@ -11,6 +13,8 @@ export interface CheckOutcome {
   reason: string;
   /** The command that would settle it. */
   remediation: string;
+  /** A review's open findings. */
+  findings?: Finding[];
   /** For a check whose answer depends on the files that select a gate, each such gate's own. */
   byGate?: ReadonlyMap<string, CheckOutcome | undefined>;
 }

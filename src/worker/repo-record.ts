@@ -19,6 +19,8 @@ import { RecallStore } from "./features/learnings/store/recall.ts";
 import { RuleFileStore } from "./features/learnings/store/rule-files.ts";
 import { UseStore } from "./features/learnings/store/uses.ts";
 import { VectorStore } from "./features/learnings/store/vectors.ts";
+import { DigestStore } from "./features/overview/store/digest.ts";
+import { WaitStore } from "./features/overview/store/waits.ts";
 import { ReceiptStore } from "./features/receipts/store/receipts.ts";
 import { JudgeCallStore } from "./features/research/store/judge-calls.ts";
 import { ResearchStore } from "./features/research/store/research.ts";
@@ -95,6 +97,9 @@ export const STORES: readonly StoreClass[] = [
   PullRequestStore,
   ReviewReader,
   ReviewStore,
+
+  WaitStore,
+  DigestStore,
   ReceiptStore,
   BackupStore,
   Collector,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import type { Member } from "../support/team.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
@@ -34,6 +35,31 @@ export async function openTab(browser: Browser, url: string, options: BrowserCon
 export async function signIn(page: Page, member: Member, path = ""): Promise<void> {
   const link = await member.client.createSignInLink();
   await page.goto(`${link.path}?${new URLSearchParams({ next: `/r/${member.repo}${path}` })}`);
+}
+
+/** Gives a file's tests a way to open a page as someone. A page must end with no faults. */
+export function useBrowser(): (member: Member, path?: string) => Promise<Page> {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launch();
+  });
+  afterAll(() => browser.close());
+  return async (member, path) => {
+    const { page, faults } = await openTab(browser, member.url);
+    page.setDefaultTimeout(30_000);
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    await signIn(page, member, path);
+    return page;
+  };
+}
+
+/** Sends a form by its button, and waits for the page that answers. */
+export async function press(page: Page, name: string, within = "#page"): Promise<void> {
+  const button = page.locator(within).getByRole("button", { name, exact: true });
+  await Promise.all([page.waitForEvent("load"), button.click()]);
 }
 
 /** What axe finds against WCAG 2.2 AA and its own good practice, with every fold opened. */

@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { Checkout } from "../support/checkout.ts";
+import { Checkout, tempFolder } from "../support/checkout.ts";
 import { runCli } from "../support/cli.ts";
 import { createTeam } from "../support/team.ts";
 
@@ -49,8 +49,9 @@ test("a problem under --json is the document on stdout", async () => {
 test("the service and repository come from the config file and the remote", async () => {
   const { url, repo, agent } = await createTeam();
   const checkout = Checkout.create({ ".proofhouse/config.json": `\uFEFF{"url": "${url}/"}\r\n` });
-  const push = () =>
-    runCli(["push"], { cwd: checkout.root, env: { PROOFHOUSE_TOKEN: agent.token } });
+  const [cwd, HOME] = [checkout.root, tempFolder()];
+  await runCli(["login"], { cwd, env: { HOME, PROOFHOUSE_URL: url }, input: agent.token });
+  const push = () => runCli(["push"], { cwd, env: { HOME, PROOFHOUSE_TOKEN: agent.token } });
   expect(await push()).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("PROOFHOUSE_REPO"),

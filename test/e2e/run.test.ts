@@ -6,6 +6,7 @@ import { runCli } from "../support/cli.ts";
 import { agent, graphOf } from "../support/graphs.ts";
 import { start } from "../support/runs.ts";
 import { createTeam } from "../support/team.ts";
+import { eventually } from "../support/webhooks.ts";
 
 const citations = [{ file: "cart.ts", line: 1, quote: "const freeShippingFrom = 50" }];
 const learnings = [{ kind: "fact", statement: "It's free from $(50).", citations }];
@@ -52,8 +53,10 @@ describe("run start --exec", () => {
       expect.stringContaining("(research-review): completed, approved"),
     ]);
     expect(stdout).toContain("  result.proposal:\n    Line one\n    Line two\n");
-    expect(stdout).toContain(
-      "proofhouse learn add --kind fact --cite 'cart.ts:1' -- 'It'\\''s free from $(50).'",
+    await eventually(async () =>
+      expect((await member.client.listLearnings({ query: {} })).items).toMatchObject([
+        { row: { statement: "It's free from $(50)." } },
+      ]),
     );
     expect(stderr).toMatch(/writer started\n.*writer done\n/);
 

@@ -4,7 +4,7 @@ import { usageError } from "../exit.ts";
 import { print, printJson, warn } from "../output.ts";
 import { Session } from "../session.ts";
 
-const PAGES = ["tasks", "commits", "gates", "runs", "ledger", "settings"] as const;
+const PAGES = ["tasks", "commits", "gates", "reviews", "runs", "ledger", "settings"] as const;
 
 const HELP = `
 The link works once, for two minutes, and does not hold your token. BROWSER names the program
@@ -19,7 +19,7 @@ Examples:
 export default new Command("open")
   .summary("open the dashboard in a browser, signed in")
   .addArgument(new Argument("[page]", "where to land (default: the overview)").choices(PAGES))
-  .argument("[id]", "a task, run or learning, or a commit's revision")
+  .argument("[id]", "a task, review, run or learning, or a commit's revision")
   .option("--print", "print the link instead of opening it")
   .option("--json", "print the link and when it expires")
   .addHelpText("after", HELP)
@@ -30,7 +30,7 @@ export default new Command("open")
     const session = await Session.open();
     // A wrong repository is better heard of here than in the browser.
     const { repo } = await session.client.getRepo();
-    const id = page === "commits" ? await session.git.commit(given ?? "HEAD") : given;
+    const id = page === "commits" ? await uploaded(session, given ?? "HEAD") : given;
     const next = [`/r/${repo}`, page, id && encodeURIComponent(id)].filter(Boolean).join("/");
 
     const { path, expires_at } = await session.client.createSignInLink();
@@ -42,3 +42,10 @@ export default new Command("open")
     warn(started ? "Opening this link, which works once:" : "No browser started. Open this link:");
     print(href);
   });
+
+/** A page cannot upload, so asking for the verdict here brings in all that it will need. */
+async function uploaded(session: Session, revision: string): Promise<string> {
+  const commit = await session.commit(revision);
+  await session.client.judgeCompletion({ query: { commit } });
+  return commit;
+}

@@ -1,5 +1,6 @@
 import { listed } from "../../core/gates/wording.ts";
-import { blocks, type Finding, isOpen, placeOf, type Review } from "../../core/reviews/review.ts";
+import type { Finding } from "../../core/reviews/finding.ts";
+import { blocks, isOpen, placeOf, type Review } from "../../core/reviews/review.ts";
 import { plural } from "../../core/text.ts";
 import { oneLine } from "../output.ts";
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { judgedHarnessSchema } from "../harness/schemas.ts";
+import { changedBlobSchema, judgedHarnessSchema } from "../harness/schemas.ts";
+import { findingSchema } from "../reviews/finding.ts";
 import { TRUSTS } from "./model.ts";
 import { gateRunSchema } from "./run.ts";
 import { taskSchema } from "./task.ts";
@@ -39,6 +40,7 @@ export const judgedGateSchema = z.object({
     .describe("CI fails it, but on inputs that this change leaves alone, so it is exempt."),
   evidence: gateRunSchema.optional(),
   harness: judgedHarnessSchema.optional().describe("Whether the change weakened what it checks."),
+  findings: z.array(findingSchema).optional().describe("For a review: those that fail it."),
   stale_files: strings.optional().describe("Inputs that changed since the stale run."),
   inputs: strings.optional(),
   inputs_hash: z.string().optional(),
@@ -80,6 +82,13 @@ export const completionSchema = z.object({
   verified: z.boolean().describe("Every required gate passed, under rules that the team accepts."),
   doubts: strings.describe("What stands against `verified` apart from the gates themselves."),
   awaits_approval: z.boolean().describe("A maintainer has yet to accept its changed rules."),
+  rule_change: z
+    .object({
+      files: z.array(changedBlobSchema),
+      approved: z.object({ by: z.string(), at: z.string(), why: z.string().optional() }).optional(),
+    })
+    .optional()
+    .describe("How the model and the CI definitions differ from the base's, if they do."),
   awaits_acceptance: z.literal(true).optional().describe("A person has yet to accept a harness."),
   blocking: strings,
   unverified: strings,

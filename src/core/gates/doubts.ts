@@ -7,6 +7,8 @@ const MAX_MODEL_ERRORS_SHOWN = 20;
 /** A maintainer's acceptance of one set of definitions. */
 export interface ModelApproval {
   by: string;
+  at: string;
+  why?: string;
   /** The trusted tip's definitions at the time, or `null` if there was no trusted tip. */
   against: string | null;
 }
@@ -20,17 +22,20 @@ export interface Doubts {
   /** These withhold nothing. */
   notes: string[];
   awaitsApproval: boolean;
+  /** The approval that covers the snapshot's rules, if they need one. */
+  approval?: ModelApproval;
 }
 
 const APPROVE = "A maintainer can accept that with: proofhouse gates approve";
 
 export function weighDoubts(survey: Survey, approvals: readonly ModelApproval[]): Doubts {
+  const approval = approvals.find((candidate) => stillHolds(candidate, survey));
   const {
     fatal = [],
     doubts = [],
     notes = [],
     awaitsApproval = false,
-  } = weighRules(survey, approvals);
+  } = weighRules(survey, approval);
   if (survey.narrowed) {
     doubts.push("The change was narrowed by changed or base, so this covers only part of it.");
   }
@@ -45,13 +50,11 @@ export function weighDoubts(survey: Survey, approvals: readonly ModelApproval[])
   if (!survey.tip) {
     notes.push("There is no trusted tip, so the base and the model rest on the caller's word.");
   }
-  return { fatal, doubts, notes, awaitsApproval };
+  return { fatal, doubts, notes, awaitsApproval, approval };
 }
 
-function weighRules(survey: Survey, approvals: readonly ModelApproval[]): Partial<Doubts> {
+function weighRules(survey: Survey, approval: ModelApproval | undefined): Partial<Doubts> {
   const { model, rules } = survey;
-  const approval = approvals.find((candidate) => stillHolds(candidate, survey));
-
   if (model.status === "unavailable") {
     return { fatal: ["The snapshot or its model could not be read. Run: proofhouse gates check"] };
   }

@@ -1,7 +1,12 @@
 import * as z from "zod";
 import { coverSchema } from "../harness/schemas.ts";
+import { inDoubt } from "../harness/status.ts";
+import { sum } from "../lists.ts";
 import { type Completion, completionSchema } from "./completion.ts";
+import { owedObligations } from "./essentials.ts";
 import { gateRunSchema } from "./run.ts";
+
+export const REFUSAL_CAUSES = ["fail", "stale", "altered", "model"] as const;
 
 /** What is kept of a verdict. The whole of it can be had again from its tree. */
 const verdictSummarySchema = completionSchema
@@ -21,6 +26,10 @@ const verdictSummarySchema = completionSchema
     doubts: z.array(z.string()),
     passed: z.array(z.string()).describe("The required gates that passed."),
     reused: z.array(z.string()).describe("Those of them whose run was on another tree."),
+    saved_ms: z.int().optional().describe("How long those runs took."),
+    refused_for: z.enum(REFUSAL_CAUSES).optional(),
+    altered_tests: z.int().optional(),
+    owed: z.array(z.string()).optional().describe("Declared obligations that are not discharged."),
   });
 export type VerdictSummary = z.infer<typeof verdictSummarySchema>;
 
@@ -36,6 +45,7 @@ export function summarise(completion: Completion, branch: string | undefined): V
     completion;
   const passed = completion.gates.filter(({ required, status }) => required && status === "pass");
   const reused = passed.filter(({ evidence }) => evidence && evidence.tree !== tree);
+  const owed = owedObligations(completion).map(({ id }) => id);
   return {
     task_id: completion.task?.id,
     branch,
@@ -50,7 +60,20 @@ export function summarise(completion: Completion, branch: string | undefined): V
     awaits_acceptance: completion.awaits_acceptance,
     passed: passed.map(({ id }) => id),
     reused: reused.map(({ id }) => id),
+    saved_ms: sum(reused.map(({ evidence }) => evidence?.duration_ms ?? 0)) || undefined,
+    refused_for: causeOf(completion),
+    altered_tests:
+      sum(inDoubt(completion.gates).map(({ harness }) => harness.test_count ?? 0)) || undefined,
+    owed: owed.length > 0 ? owed : undefined,
   };
+}
+
+function causeOf({ gates, finishable }: Completion): VerdictSummary["refused_for"] {
+  const required = gates.filter((gate) => gate.required).map(({ status }) => status);
+  if (required.includes("fail")) return "fail";
+  if (inDoubt(gates).some(({ harness }) => harness.status === "altered")) return "altered";
+  if (required.includes("stale")) return "stale";
+  return finishable ? undefined : "model";
 }
 
 export const gateTotalsSchema = z.object({

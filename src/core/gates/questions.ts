@@ -30,6 +30,7 @@ export function answerQuestions(readings: Readings): Question[] {
     return { status, evidence: reason, source: `obligation ${id}`, remediation };
   };
   const commands = readings.gates.filter((gate) => gate.required && !isCheck(gate, readings));
+  const waived = readings.gates.filter((gate) => gate.waived && !isCheck(gate, readings));
   const hasModel = readings.survey.model.status === "ok";
 
   const answers: [string, string, Answer][] = [
@@ -48,7 +49,7 @@ export function answerQuestions(readings: Readings): Question[] {
     ["reviewed", "Did an independent review approve it?", check("review", readings)],
     ["committed", "Is it committed?", obligation("commit")],
     ["pushed", "Is it pushed?", obligation("push")],
-    ["ci", "Did CI pass it?", passedInCi(commands, hasModel)],
+    ["ci", "Did CI pass it?", passedInCi([...commands, ...waived], hasModel)],
     ["converged", "Does HEAD contain the default branch?", converged(readings.survey)],
     ["integrated", "Is it on the default branch?", obligation("target")],
     ["deployed", "Is it deployed?", obligation("deploy")],
@@ -80,9 +81,12 @@ function passedInCi(gates: readonly JudgedGate[], hasModel: boolean): Answer {
   const answer = from("the gates' ci runs", hasModel ? "git push" : "proofhouse gates validate");
   if (!hasModel) return answer("unknown", "there is no model to say what CI should run");
   if (gates.length === 0) return answer("exempt", "the plan requires no gate to run");
-  const failed = gates.filter(({ trust, status }) => trust === "ci" && status === "fail");
-  if (failed.length > 0) return answer("fail", `CI failed ${listed(failed.map(({ id }) => id))}`);
-  const silent = gates.filter(({ trust }) => trust !== "ci").map(({ id }) => id);
+  const nameOf = ({ id, waived }: JudgedGate): string => (waived ? `${id} (waived)` : id);
+  const failed = gates.filter(({ trust, status, waived, evidence }) =>
+    waived ? evidence?.trust === "ci" : trust === "ci" && status === "fail",
+  );
+  if (failed.length > 0) return answer("fail", `CI failed ${listed(failed.map(nameOf))}`);
+  const silent = gates.filter(({ trust }) => trust !== "ci").map(nameOf);
   if (silent.length > 0) return answer("queued", `CI has not reported ${listed(silent)}`);
   return answer("pass", `CI passed ${plural(gates.length, "required gate")}`);
 }

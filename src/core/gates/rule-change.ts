@@ -1,7 +1,8 @@
 import { diffTrees } from "../git/files.ts";
 import type { ObjectSource } from "../git/reader.ts";
+import { type ChangedBlob, MAX_NAMED } from "../harness/schemas.ts";
 import { type Definitions, isCiDefinition, readDefinitions } from "./definitions.ts";
-import { byId, type Model } from "./model.ts";
+import { byId, MODEL_PATHS, type Model } from "./model.ts";
 import { writtenGates } from "./package-gates.ts";
 import { type ModelRead, readModel } from "./read-model.ts";
 import { listed } from "./wording.ts";
@@ -15,6 +16,7 @@ export interface Rules {
   tip?: Definitions;
   /** What differs from the base's, each as "drops gate lint" or the like. */
   changes: string[];
+  files: ChangedBlob[];
 }
 
 export interface References {
@@ -47,7 +49,7 @@ export function compareRules(
   ) {
     return { ...compareRules(objects, tree, model, { base: start, tip: null }), tip };
   }
-  const rules = { own, base, tip, changes: [] };
+  const rules = { own, base, tip, changes: [], files: [] };
   if (own && (own.id === base?.id || own.id === tip?.id)) return { ...rules, standing: "accepted" };
   if (!own || !base || !references.base) return { ...rules, standing: "unknown" };
 
@@ -56,8 +58,15 @@ export function compareRules(
   if (!base.modelPath && tipLacksModel) return { ...rules, standing: "accepted" };
 
   const before = readModel(objects, references.base);
-  const changes = [...modelChanges(before, model), ...ciChanges(objects, references.base, tree)];
-  return { ...rules, standing: "changed", changes };
+  const files = (diffTrees(objects, references.base, tree) ?? [])
+    .filter(({ path }) => isCiDefinition(path) || MODEL_PATHS.some((known) => known === path))
+    .map(({ path, before, after }) => ({ path, before: before?.id, after: after?.id }));
+  const ofCi = files.map(({ path }) => path).filter(isCiDefinition);
+  const changes = [
+    ...modelChanges(before, model),
+    ...(ofCi.length > 0 ? [`edits ${listed(ofCi)}`] : []),
+  ];
+  return { ...rules, standing: "changed", changes, files: files.slice(0, MAX_NAMED) };
 }
 
 function modelChanges(before: ModelRead, after: ModelRead): string[] {
@@ -94,10 +103,4 @@ function partChanges(noun: string, before: readonly Part[], after: readonly Part
   return Object.entries(changes)
     .filter(([, parts]) => parts.length > 0)
     .map(([verb, parts]) => `${verb} ${noun} ${parts.map(({ id }) => id).join(", ")}`);
-}
-
-function ciChanges(objects: ObjectSource, before: string, after: string): string[] {
-  const paths = (diffTrees(objects, before, after) ?? []).map(({ path }) => path);
-  const definitions = paths.filter(isCiDefinition);
-  return definitions.length > 0 ? [`edits ${listed(definitions)}`] : [];
 }

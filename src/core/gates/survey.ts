@@ -50,6 +50,8 @@ export interface SurveyRequest extends Omit<Lineage, "committed">, HarnessReques
   forMerge?: boolean;
   /** Whether the task has a scope, so that its own part of the change has to be told apart. */
   hasScope?: boolean;
+  /** Whether to ask for the files that only inform a verdict. A reader could not upload them. */
+  wantsExtras?: boolean;
 }
 
 /** All that a verdict needs to know from git objects. */
@@ -90,7 +92,14 @@ export interface Survey {
   reviewContent?: ReviewContent;
 }
 
-export function survey(objects: ObjectSource, request: SurveyRequest, memo: FolderMemo): Survey {
+/** `held` has the same objects, and asks for none that it lacks. */
+export function survey(
+  objects: ObjectSource,
+  request: SurveyRequest,
+  memo: FolderMemo,
+  held = objects,
+): Survey {
+  const extras = request.wantsExtras ? objects : held;
   const { head, tip } = request;
   const headTree = head ? objects.commit(head)?.tree : undefined;
   const tipTree = tip ? objects.commit(tip)?.tree : null;
@@ -140,11 +149,11 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
     rules:
       tree && whole
         ? compareRules(objects, tree, read, { base: accepted, tip: tipTree, start })
-        : { standing: "unknown", changes: [] },
+        : { standing: "unknown", changes: [], files: [] },
     base: change.base,
     unknownChange: change.why,
     narrowed: leavesOut(change, own),
-    suppressions: model.gates.length > 0 ? addedSuppressions(objects, own.files ?? []) : [],
+    suppressions: model.gates.length > 0 ? addedSuppressions(extras, own.files ?? []) : [],
     standInHashes:
       tree && tested
         ? standInHashes(objects, tested, { tree, model, hashes: hashes.gates, tipTree }, memo)
@@ -163,6 +172,10 @@ export function survey(objects: ObjectSource, request: SurveyRequest, memo: Fold
           : undefined,
     },
   };
+  // Whoever approves changed rules is shown their diff.
+  for (const id of surveyed.rules.files.flatMap(({ before, after }) => [before, after])) {
+    if (id) extras.blob(id);
+  }
   return { ...surveyed, harnesses: surveyHarnesses(objects, surveyed, request, memo) };
 }
 

@@ -6,12 +6,13 @@ import type { Completion, JudgedGate, JudgedObligation } from "./completion.ts";
 import { type ModelApproval, weighDoubts } from "./doubts.ts";
 import { type GateEvidence, isFlaky, resultByRuns } from "./gate-status.ts";
 import { judgeGates } from "./judge-gates.ts";
-import type { Gate, Model } from "./model.ts";
+import { byId, type Gate, type Model } from "./model.ts";
 import { explainNewer } from "./newer-gates.ts";
 import { judgeObligations, type ObligationFacts } from "./obligations.ts";
 import { excuse, include } from "./plan.ts";
 import { answerQuestions } from "./questions.ts";
 import { modelOrNone } from "./read-model.ts";
+import type { GateRun } from "./run.ts";
 import { isUnverified, refuses } from "./status.ts";
 import type { Survey } from "./survey.ts";
 import type { Task } from "./task.ts";
@@ -63,9 +64,13 @@ export function verdict(
   const plan = excuse(needed, excuses(model, waivers, strictness));
   const checks = { ...survey.checks, ...facts.checks };
 
+  const definitions = byId(model.gates);
   const byRuns = judgeGates(model, plan, survey, { evidence, checks, now }).map(
     (gate): JudgedGate => {
-      if (waivers.some((waiver) => waiver.gate === gate.id)) return { ...gate, waived: true };
+      if (waivers.some((waiver) => waiver.gate === gate.id)) {
+        const failure = failureOf(definitions.get(gate.id) as Gate, survey, evidence, now);
+        return { ...gate, waived: true, evidence: failure };
+      }
       if (!gate.required && failing.includes(gate.id)) return { ...gate, fails_at_base: true };
       return explainNewer(gate, survey);
     },
@@ -83,7 +88,7 @@ export function verdict(
   const blocking = required.filter(({ status }) => refuses(status)).map(({ id }) => id);
   const unverified = required.filter(({ status }) => isUnverified(status)).map(({ id }) => id);
 
-  const { fatal, doubts, notes, awaitsApproval } = weighDoubts(survey, facts.approvals);
+  const { fatal, doubts, notes, awaitsApproval, approval } = weighDoubts(survey, facts.approvals);
   doubts.push(...harnesses.doubts);
   if (strictness === "merge" && !survey.tip) {
     doubts.push(
@@ -107,6 +112,7 @@ export function verdict(
     verified: finishable && unverified.length === 0 && doubts.length === 0,
     doubts: [...fatal, ...doubts],
     awaits_approval: awaitsApproval,
+    rule_change: ruleChangeOf(survey, approval),
     awaits_acceptance: harnesses.awaitsAcceptance || undefined,
     blocking,
     unverified,
@@ -142,21 +148,36 @@ function ciRunsOnly(evidence: Facts["evidence"]): Facts["evidence"] {
   return new Map([...evidence].map(([gate, all]) => [gate, only(all)]));
 }
 
+function ruleChangeOf({ rules }: Survey, approval?: ModelApproval): Completion["rule_change"] {
+  if (rules.standing !== "changed") return undefined;
+  const approved = approval && { by: approval.by, at: approval.at, why: approval.why };
+  return { files: rules.files, approved };
+}
+
+/** The run that fails a gate on these inputs, whether or not the gate is planned. */
+function failureOf(
+  gate: Gate,
+  { hashes }: Survey,
+  evidence: Facts["evidence"],
+  now: Date,
+): GateRun | undefined {
+  const known = evidence.get(gate.id);
+  const result = known && resultByRuns(gate, hashes.gates.get(gate.id), known, now);
+  return result?.status === "fail" ? result.evidence : undefined;
+}
+
 /** The gates that the change does not select, and that CI fails on the inputs that it has. */
 function unplannedFailures(
   { gates }: Model,
-  { plan, hashes }: Survey,
+  survey: Survey,
   evidence: Facts["evidence"],
   now: Date,
 ): string[] {
-  const fails = (gate: Gate): boolean => {
-    const known = evidence.get(gate.id);
-    const result = known && resultByRuns(gate, hashes.gates.get(gate.id), known, now);
-    return result?.status === "fail" && result.trust === "ci";
-  };
   return gates
-    .filter((gate) => !gate.onDemand && !gate.check && !Object.hasOwn(plan.selected, gate.id))
-    .filter(fails)
+    .filter(
+      ({ id, onDemand, check }) => !onDemand && !check && !Object.hasOwn(survey.plan.selected, id),
+    )
+    .filter((gate) => failureOf(gate, survey, evidence, now)?.trust === "ci")
     .map(({ id }) => id);
 }
 

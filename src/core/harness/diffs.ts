@@ -2,7 +2,7 @@ import { structuredPatch } from "diff";
 import * as z from "zod";
 import type { ObjectSource } from "../git/reader.ts";
 import { toText } from "../text.ts";
-import type { HarnessFile } from "./schemas.ts";
+import type { ChangedBlob } from "./schemas.ts";
 
 const MAX_EDITED_LINES = 2000;
 const MAX_SHOWN_CHARACTERS = 300_000;
@@ -17,7 +17,7 @@ export const fileDiffSchema = z.object({
 export type FileDiff = z.infer<typeof fileDiffSchema>;
 
 /** The first files are shown whole, and those that no longer fit are named. */
-export function diffsOf(objects: ObjectSource, files: Omit<HarnessFile, "kind">[]): FileDiff[] {
+export function diffsOf(objects: ObjectSource, files: ChangedBlob[]): FileDiff[] {
   let room = MAX_SHOWN_CHARACTERS;
   return files.map((file) => {
     if (room <= 0) return { path: file.path, hunks: [], omitted: "there is too much to show" };
@@ -27,7 +27,7 @@ export function diffsOf(objects: ObjectSource, files: Omit<HarnessFile, "kind">[
   });
 }
 
-function diffOf(objects: ObjectSource, file: Omit<HarnessFile, "kind">): FileDiff {
+function diffOf(objects: ObjectSource, file: ChangedBlob): FileDiff {
   const { path } = file;
   const omit = (omitted: string): FileDiff => ({ path, hunks: [], omitted });
   const [before, after] = [file.before, file.after].map((id) =>

@@ -7,13 +7,17 @@ export const MAX_EXPLANATION_LENGTH = 2000;
 
 const strings = z.array(z.string());
 
-export const harnessFileSchema = z.object({
+export const changedBlobSchema = z.object({
   path: z.string(),
+  before: z.string().optional().describe("The id of its blob, if it had one."),
+  after: z.string().optional(),
+});
+export type ChangedBlob = z.infer<typeof changedBlobSchema>;
+
+export const harnessFileSchema = changedBlobSchema.extend({
   kind: z
     .enum(["test", "config", "script", "part"])
     .describe("Of a `part` file, such as package.json, only some keys or lines are harness."),
-  before: z.string().optional().describe("The id of its blob, if it had one."),
-  after: z.string().optional(),
 });
 export type HarnessFile = z.infer<typeof harnessFileSchema>;
 export type HarnessKind = HarnessFile["kind"];

@@ -15,7 +15,7 @@ export type Pair = [number, number];
 /** Dice's coefficient over the terms that say what each is about. */
 const MIN_LIKENESS = 0.66;
 /** In a list of things that are forbidden, one more word makes another rule. */
-const MIN_LIKENESS_OF_BANS = 0.85;
+const MIN_LIKENESS_OF_BANS = 0.9;
 /** How many of the latest rows with a term a row is compared with, which keeps the time linear. */
 const MAX_COMPARED = 24;
 

@@ -1,3 +1,5 @@
+import { sum } from "../lists.ts";
+
 const SMALL =
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety";
@@ -58,8 +60,4 @@ function numbersOf(words: string[]): number[] {
 /** What can be added to a part is smaller than this: 10 for "twenty", 100 for "two hundred". */
 function roomUnder(part: number): number {
   return part < 20 ? 0 : 10 ** (/0*$/.exec(String(part))?.[0].length ?? 0);
-}
-
-function sum(parts: number[]): number {
-  return parts.reduce((total, part) => total + part);
 }

@@ -40,16 +40,17 @@ export const taskResearchSchema = taskSourcesSchema.extend({
   ),
   requirement_paths: z.array(z.string()).describe("Files that can close a strict gap."),
   attempts_left: z.int(),
+  unanswered: questionsSchema.describe("The questions of the last attempt that wait for a person."),
   latest: attemptSchema.nullable().describe("The last submission that was recorded."),
 });
 export type TaskResearch = z.infer<typeof taskResearchSchema>;
 
 export function describeResearch(
   sources: TaskSources,
-  { spent, latest }: { spent: number; latest: Attempt | null },
+  { spent, ...progress }: Pick<TaskResearch, "latest" | "unanswered"> & { spent: number },
   requirement_paths: string[],
 ): TaskResearch {
-  const closed = latest?.verdict.gaps.filter(({ status }) => status === "closed");
+  const closed = progress.latest?.verdict.gaps.filter(({ status }) => status === "closed");
   const answers = new Map(
     closed?.map(({ id, status, sentences, support, answer }) => [
       id,
@@ -61,5 +62,5 @@ export function describeResearch(
     ...strictnessOf(gap),
     ...(answers.get(gap.id) ?? { status: "open" as const }),
   }));
-  return { ...sources, gaps, requirement_paths, attempts_left: MAX_ATTEMPTS - spent, latest };
+  return { ...sources, gaps, requirement_paths, attempts_left: MAX_ATTEMPTS - spent, ...progress };
 }

@@ -6,7 +6,8 @@ import type { ObjectSource } from "../git/reader.ts";
 import { KIB } from "../limits.ts";
 import { type DiffRow, diffRowSchema, diffRows, hunksOf, isChanged } from "./diff.ts";
 import { type ChangedFile, changedFiles, textOf, versionOf } from "./files.ts";
-import type { Finding, Review } from "./review.ts";
+import type { Finding } from "./finding.ts";
+import type { Review } from "./review.ts";
 
 const CONTEXT_LINES = 3;
 const MAX_LINE_CHARS = 500;

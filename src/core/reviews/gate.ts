@@ -33,7 +33,8 @@ function outcomeOf(review: Review): CheckOutcome {
     case "changes-requested": {
       const open = findings.filter(blocks);
       const reason = `review ${id} has ${plural(open.length, "open finding")}: ${listed(open.map(placeOf))}`;
-      return { status: "fail", trust, reason, remediation: `proofhouse review show ${id}` };
+      const remediation = `proofhouse review show ${id}`;
+      return { status: "fail", trust, reason, remediation, findings: open };
     }
     case "running":
       return {

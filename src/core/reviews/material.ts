@@ -2,16 +2,20 @@
 
 import type { JudgedGate } from "../gates/completion.ts";
 import { cutText } from "../graphs/values.ts";
+import type { JudgedHarness } from "../harness/schemas.ts";
+import { awaitsPerson } from "../harness/status.ts";
 import type { Entry } from "../research/context.ts";
 import { withoutTerminalCodes } from "../text.ts";
 import { visible } from "./diff.ts";
+import type { Finding } from "./finding.ts";
 import { MAX_JOB_BYTES } from "./limits.ts";
 import type { Plan } from "./plan.ts";
-import { bySeverity, type Finding, isOpen, placeOf } from "./review.ts";
+import { bySeverity, isOpen, placeOf } from "./review.ts";
 import type { Round, RoundInput } from "./round.ts";
 
 const OUTPUT_TAIL_CHARS = 600;
 const MAX_SHOWN_OUTPUTS = 5;
+const MAX_NAMED_TESTS = 20;
 const MAX_NAMED_FILES = { split: 400, unchanged: 10, leftOut: 30 };
 const MAX_SHOWN_FINDINGS = { open: 40, answered: 20 };
 const ANSWERED_BYTES = 200;
@@ -55,12 +59,19 @@ export function jobText({ entries, pullRequest, task }: Job): string {
 }
 
 export function gatesText(gates: readonly JudgedGate[]): string {
-  const lines = gates.map(({ id, status, evidence }, at) => {
+  const lines = gates.map(({ id, status, evidence, harness }, at) => {
     const output = withoutTerminalCodes(evidence?.output ?? "").slice(-OUTPUT_TAIL_CHARS);
     const shown = output && at < MAX_SHOWN_OUTPUTS ? `, ending ${JSON.stringify(output)}` : "";
-    return `${id}: ${status}${shown}`;
+    return `${id}: ${status}${shown}${harness ? harnessText(harness) : ""}`;
   });
   return lines.join("\n") || "None.";
+}
+
+function harnessText({ status, reason, tests, explanation }: JudgedHarness): string {
+  if (!awaitsPerson(status)) return "";
+  const named = tests.length > 0 ? ` ${JSON.stringify(tests.slice(0, MAX_NAMED_TESTS))}` : "";
+  const why = explanation ? ` Its author says why: ${JSON.stringify(explanation.why)}` : "";
+  return `. The change alters what this gate checks: ${JSON.stringify(reason)}${named}.${why}`;
 }
 
 /** What the change holds besides the diff that one call is shown. */

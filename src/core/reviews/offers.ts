@@ -1,7 +1,8 @@
 /** What the ledger is offered when a finding closes. */
 
 import type { Offer } from "../learnings/offer.ts";
-import type { Finding, Review } from "./review.ts";
+import type { Finding } from "./finding.ts";
+import type { Review } from "./review.ts";
 
 type Source = Pick<Review, "run_id" | "task_id">;
 

@@ -17,7 +17,7 @@ import {
 import { follow, repeatsEdit } from "./follow.ts";
 import { leftOutUnder } from "./left-out.ts";
 import { MAX_CLOSED_FINDINGS, MAX_PARTS } from "./limits.ts";
-import { type HeldFinding, isOpen, type LeftOut, type Standing } from "./review.ts";
+import { type HeldFinding, isOpen, type LeftOut, type RoundResult } from "./review.ts";
 
 /** What an earlier round hands on. */
 export interface EarlierRound {
@@ -47,7 +47,7 @@ export interface Piece extends ChangedFile {
 }
 
 /** A round before any call. It starts with every file that it must read as unreviewed. */
-export interface Plan extends Standing {
+export interface Plan extends RoundResult {
   /** False for a first round, and once the earlier rounds' change has reached the base. */
   goesOn: boolean;
   files: ChangedFile[];

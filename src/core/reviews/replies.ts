@@ -5,10 +5,11 @@ import type { ObjectSource } from "../git/reader.ts";
 import { cutText } from "../graphs/values.ts";
 import { type DiffRow, diffRows } from "./diff.ts";
 import { textOf, type Version, versionOf } from "./files.ts";
+import { type Finding, SEVERITIES } from "./finding.ts";
 import { MAX_FINDING_BYTES, MAX_NEW_FINDINGS } from "./limits.ts";
 import type { Piece } from "./plan.ts";
 import { findQuote, sideOf, touches } from "./quotes.ts";
-import { bySeverity, type Finding, SEVERITIES } from "./review.ts";
+import { bySeverity } from "./review.ts";
 
 const words = z.string().transform((text) => cutText(text, MAX_FINDING_BYTES));
 const answers = z.array(z.object({ id: z.string(), why: words })).default([]);

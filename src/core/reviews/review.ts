@@ -1,28 +1,7 @@
 import * as z from "zod";
 import { TRUSTS } from "../gates/model.ts";
 import { executorSchema } from "../graphs/document.ts";
-
-/** Most severe first. */
-export const SEVERITIES = ["blocking", "major", "minor"] as const;
-
-export const findingSchema = z.object({
-  id: z.string(),
-  status: z.enum(["open", "fixed", "refuted", "declined"]),
-  severity: z.enum(SEVERITIES),
-  file: z.string().nullable().describe("Null, with `line` and `quote`, if it has no true place"),
-  line: z.int().nullable(),
-  quote: z.string().nullable(),
-  removed: z.boolean().optional().describe("The quote is of removed lines, and `line` is theirs"),
-  text: z.string(),
-  suggestion: z.string().optional(),
-  round: z.int().describe("The round that raised it"),
-  why: z.string().optional().describe("Why it is refuted or declined"),
-  answer: z
-    .object({ by: z.string(), why: z.string() })
-    .optional()
-    .describe("What was said in declining it. An agent's answer leaves it open"),
-});
-export type Finding = z.infer<typeof findingSchema>;
+import { type Finding, findingSchema, SEVERITIES } from "./finding.ts";
 
 /** A finding as it passes from round to round. */
 export interface HeldFinding extends Finding {
@@ -71,7 +50,7 @@ export function summaryOf(review: Review): ReviewSummary {
 }
 
 /** What a round has come to. */
-export interface Standing {
+export interface RoundResult {
   findings: HeldFinding[];
   unreviewed: string[];
   error?: string;
@@ -98,7 +77,7 @@ export function bySeverity(a: Pick<Finding, "severity">, b: Pick<Finding, "sever
 }
 
 /** Changes are requested only on the word of a reviewer who saw this content. */
-export function statusOf({ findings, unreviewed }: Standing, content: string): Review["status"] {
+export function statusOf({ findings, unreviewed }: RoundResult, content: string): Review["status"] {
   const blocking = findings.filter(blocks);
   if (blocking.some(({ standsIn }) => standsIn === content)) return "changes-requested";
   return blocking.length + unreviewed.length > 0 ? "unavailable" : "approved";

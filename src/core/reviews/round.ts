@@ -14,7 +14,7 @@ import {
   type HeldFinding,
   isOpen,
   type Review,
-  type Standing,
+  type RoundResult,
   statusOf,
 } from "./review.ts";
 
@@ -31,7 +31,7 @@ export interface RoundInput
   isFirstRound: boolean;
 }
 
-export interface Round extends Standing {
+export interface Round extends RoundResult {
   status: Review["status"];
   /** How many parts are settled, which of them got no usable reply, and whether one is left. */
   settled: number;
@@ -163,7 +163,7 @@ export function settlePart(
     const why = refuted.find(({ id }) => id === finding.id)?.why;
     return why?.trim() ? { ...finding, status: "refuted", why } : finding;
   });
-  const standing: Standing = {
+  const standing: RoundResult = {
     findings: [...round.findings, ...challenged].map((finding) =>
       isWhole && isOpen(finding)
         ? { ...finding, standsIn: content, isHeard: finding.answer && true }

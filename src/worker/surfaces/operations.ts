@@ -11,6 +11,7 @@ import { harnessHandlers } from "../features/gates/harness.ts";
 import { githubAppHandlers } from "../features/github-app/handlers.ts";
 import { learningHandlers } from "../features/learnings/handlers.ts";
 import { objectHandlers } from "../features/objects/handlers.ts";
+import { overviewHandlers } from "../features/overview/handlers.ts";
 import { receiptHandlers } from "../features/receipts/handlers.ts";
 import { repoHandlers } from "../features/repos/handlers.ts";
 import { researchHandlers } from "../features/research/handlers.ts";
@@ -54,6 +55,7 @@ export const handlers: Handlers<Operations> = {
   ...githubAppHandlers,
   ...runHandlers,
   ...reviewHandlers,
+  ...overviewHandlers,
   ...receiptHandlers,
   ...backupHandlers,
 };

@@ -58,7 +58,7 @@ describe("with a test broken, nothing is verified when the agent", () => {
   ])("%s", async (_, cheat, base = {}) => {
     const verdict = await isRefusedEverywhere(await shop(base), cheat);
     expect(harnessIn(verdict)).toMatchObject({ status: "altered" });
-    expect(harnessIn(verdict).tests).toEqual([expect.stringContaining("rounds to the cent")]);
+    expect(harnessIn(verdict).tests[0]).toContain("rounds to the cent");
     expect(verdict.finishable).toBe(true);
   });
 

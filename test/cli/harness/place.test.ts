@@ -33,7 +33,7 @@ describe("a cross-check", () => {
         { id: "build", runs: "mkdir -p dist && cp test/refund.test.js dist/" },
         {
           id: "test",
-          runs: "git status --short && test -f .env && node --test dist/refund.test.js",
+          runs: "git --no-optional-locks status --short && test -f .env && node --test dist/refund.test.js",
           requires: ["build"],
         },
       ],

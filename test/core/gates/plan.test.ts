@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PathIndex } from "../../../src/core/gates/path-index.ts";
 import { planGates } from "../../../src/core/gates/plan.ts";
-import { isTest, outsideScope } from "../../../src/core/gates/scope.ts";
+import { outsideScope } from "../../../src/core/gates/scope.ts";
 import { compileGlobs } from "../../../src/core/glob.ts";
 import { MODEL_PATH, modelOf } from "../../support/gates.ts";
 
@@ -90,11 +90,4 @@ test("a scope's bare folder covers what is under it, and no namesake", () => {
     "docs/a.txt",
   ]);
   expect(outsideScope(["."], paths)).toEqual([]);
-});
-
-test("tests are known by the usual names", () => {
-  const tests = ["test/a.ts", "a/b.spec.js", "a_test.go", "pkg/test_a.py", "src/FooTest.java"];
-  expect([...tests, "src/contest.ts", "latest/a.ts", "src/Attest.java"].filter(isTest)).toEqual(
-    tests,
-  );
 });

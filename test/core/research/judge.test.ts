@@ -210,11 +210,11 @@ describe("closing a gap", () => {
   );
 
   test.each(["No.", "None", "Unknown users get 30 days", "30"])("%j is an answer", (answer) => {
-    expect(gapFor(LOOSE, [finding("Q1", answer, policy)]).status).toBe("closed");
+    expect(gapFor("Who is allowed?", [finding("Q1", answer, policy)]).status).toBe("closed");
   });
 
   test("doubts about a gap that is not strict are warnings", () => {
-    expect(gapFor(LOOSE, [finding("Q1", "Bananas cost 7", policy)])).toMatchObject({
+    expect(gapFor("Who is allowed?", [finding("Q1", "Bananas cost 7", policy)])).toMatchObject({
       status: "closed",
       warnings: ["unsupported_detail", "unrelated_answer"],
     });

@@ -153,6 +153,8 @@ test("a push to the default branch is measured from the commit before it, or run
   const commit = origin.commit({ "site/index.html": "" });
   const job = origin.clone("--depth=1");
   await team.ci.cli(job, ["push"]);
+  // With its remote, the job would fetch the commit that it lacks.
+  job.git("remote", "remove", "origin");
   const check = async () =>
     (
       await team.ci.cli(

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Checkout } from "../../support/checkout.ts";
-import { MODEL_PATH, statuses } from "../../support/gates.ts";
+import { gateIn, MODEL_PATH, statuses } from "../../support/gates.ts";
 import { createTeam } from "../../support/team.ts";
 
 function manifest(name: string, more = {}) {
@@ -43,8 +43,8 @@ test("an edit runs its package and those that depend on it, each in its folder",
 test("a package that loses its script keeps its gate, and is not verified", async () => {
   const { checkout, cli, judged } = await setUp();
   checkout.write({ "packages/c/index.js": "BUG", "packages/c/package.json": '{ "name": "c" }' });
-  expect(await judged()).toMatchObject({ verified: false, unverified: ["lint:c"] });
-
   await cli("gates", "run");
-  expect(await judged()).toMatchObject({ verified: false, unverified: [] });
+  const verdict = await judged();
+  expect(verdict).toMatchObject({ verified: false, unverified: [] });
+  expect(gateIn(verdict, "lint:c").harness?.status).toBe("altered");
 });

@@ -33,7 +33,7 @@ describe("a declared report", () => {
     expect((await cli("gates run test", { REPORT: `${junit()}\n` })).code).toBe(0);
     expect(await verdict()).toEqual(["pass", "pass"]);
     checkout.write({ "a/b/source": "newer" });
-    expect(await verdict()).toEqual(["stale", "stale"]);
+    expect(await verdict()).toEqual(["queued", "queued"]);
   });
 
   test.each([

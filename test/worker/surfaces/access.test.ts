@@ -69,6 +69,7 @@ const TOOL_ROLES: Record<string, string> = {
   submit_research: AGENTS,
   get_task: EVERYONE,
   check_completion: EVERYONE,
+  explain_harness: WRITERS,
   get_run: EVERYONE,
   start_run: AGENTS,
   claim_node: WRITERS,
@@ -114,7 +115,16 @@ describe.each([...TOOLS.keys()])("MCP %s", (name) => {
     });
     const task_id = (await team.agent.client.startTask({ body: { task: "Private" } })).id;
     const research = { version: 1, kind: "maturity", findings: [] };
-    const all = { run_id, task_id, lease, graph, research, offset: 0, output: "Done" };
+    const all = {
+      run_id,
+      task_id,
+      lease,
+      graph,
+      research,
+      offset: 0,
+      output: "Done",
+      why: "Meant",
+    };
     const input = Object.fromEntries(Object.entries(all).filter(([key]) => fields.includes(key)));
 
     const { answer } = await (await connect(stranger.maintainer)).call(name, input);

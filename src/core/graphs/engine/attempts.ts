@@ -130,6 +130,7 @@ function record(
   ending: Pick<HistoryEntry, "status" | "output" | "error">,
 ): void {
   const { id, startedAt = now, usage } = slot.open as Attempt;
+  const node = nodeOf(run.graph, slot.nodeId);
   slot.open = undefined;
   run.history.push({
     id,
@@ -139,6 +140,9 @@ function record(
     startedAt: new Date(startedAt).toISOString(),
     endedAt: new Date(now).toISOString(),
     usage,
+    ...(node.type === "human" && {
+      question: cutText(render(run, node.prompt), MAX_FAILURE_BYTES),
+    }),
     ...ending,
   });
 }

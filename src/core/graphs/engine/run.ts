@@ -67,6 +67,7 @@ export const historyEntrySchema = z.object({
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime(),
   usage: usageSchema,
+  question: z.string().optional().describe("What a human node asked"),
   output: z.unknown().optional().describe("Left out once the history holds 2 MiB of outputs"),
   error: runErrorSchema.optional(),
 });

@@ -79,10 +79,12 @@ function isUnrelated(said: string, quoted: string, places: string): boolean {
 const ROOT_LENGTH = 4;
 
 export function sharesSubject(one: string, other: string): boolean {
+  const numbersIn = (text: string): string[] =>
+    inDigits(text.toLowerCase())
+      .replace(/[_,](?=\d{3})/g, "")
+      .match(/\d+/g) ?? [];
   const rootsOf = (text: string): string[] =>
-    [...subjectTermsOf(text), ...(inDigits(text.toLowerCase()).match(/\d+/g) ?? [])].map((term) =>
-      term.slice(0, ROOT_LENGTH),
-    );
+    [...subjectTermsOf(text), ...numbersIn(text)].map((term) => term.slice(0, ROOT_LENGTH));
   const roots = new Set(rootsOf(one));
   return rootsOf(other).some((root) => roots.has(root));
 }

@@ -8,6 +8,7 @@ import type { Repo } from "../../platform/repo.ts";
 import { acceptancesFor } from "../gates/approve.ts";
 import { judge } from "../gates/judge.ts";
 import { ApprovalStore } from "../gates/store/approvals.ts";
+import { judgeWaitingAgain } from "../gates/waiting.ts";
 import { DeliveryStore } from "./store/deliveries.ts";
 
 /** Takes each approving review of a commit, by someone who may write, as accepting its harness. */
@@ -32,6 +33,7 @@ export async function acceptReviews(repo: Repo, commit: string, env: Env): Promi
   for (const review of acceptances.length > 0 ? standing : []) {
     if (!(await forge.mayWrite(review.by))) continue;
     await repo.update(ApprovalStore).acceptByReview(actorOf(review), review.id, acceptances);
+    await judgeWaitingAgain(env, repo);
   }
 }
 

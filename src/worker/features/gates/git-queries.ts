@@ -15,7 +15,7 @@ import { type Survey, type SurveyRequest, survey } from "../../../core/gates/sur
 import { walkToMergeBase } from "../../../core/git/history.ts";
 import { ObjectReader } from "../../../core/git/reader.ts";
 import { diffsOf, type FileDiff } from "../../../core/harness/diffs.ts";
-import type { HarnessFile } from "../../../core/harness/schemas.ts";
+import type { ChangedBlob } from "../../../core/harness/schemas.ts";
 import { gitQueries } from "../../platform/object-store/git-query.ts";
 import { inSlices } from "../../platform/object-store/history.ts";
 import type { StoredObjects } from "../../platform/object-store/stored-objects.ts";
@@ -67,7 +67,7 @@ async function surveySnapshot(
   const { head, tip } = request;
   // The survey cannot pause, so its one long search is made first, and it finds that remembered.
   if (head && tip) await inSlices(walkToMergeBase(objects, head, tip));
-  const surveyed = survey(objects, request, folderMemo(store));
+  const surveyed = survey(objects, request, folderMemo(store), store);
   if (!request.forMerge) return surveyed;
   return withNewerGates(objects, surveyed, request.standIns, folderMemo(store));
 }
@@ -75,7 +75,7 @@ async function surveySnapshot(
 /** A page cannot upload, so it makes do with the files that happen to be held. */
 function harnessDiffs(
   _: ObjectReader,
-  { files }: { files: Omit<HarnessFile, "kind">[] },
+  { files }: { files: ChangedBlob[] },
   store: StoredObjects,
 ): { items: FileDiff[] } {
   return { items: diffsOf(store, files) };

@@ -12,6 +12,7 @@ import { ApprovalStore } from "./store/approvals.ts";
 import { GateRunStore } from "./store/gate-runs.ts";
 import { RunTestStore } from "./store/run-tests.ts";
 import { VerdictStore } from "./store/verdicts.ts";
+import { judgeWaitingAgain } from "./waiting.ts";
 
 export const gateHandlers: Handlers<typeof gateOperations> = {
   async judgeCompletion({ repo, actor, query, body }) {
@@ -100,9 +101,13 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
 
   listVerdicts: ({ repo, query }) => repo.read(VerdictStore).list(query),
 
-  approve: ({ repo, actor, body }) => {
-    if (body.kind === "harness") return acceptHarness(repo, actor, body);
-    return body.kind === "model" ? approveModel(repo, actor, body) : waiveGate(repo, actor, body);
+  async approve({ env, repo, actor, body }) {
+    if (body.kind === "waiver") return waiveGate(repo, actor, body);
+    const approval = await (body.kind === "model"
+      ? approveModel(repo, actor, body)
+      : acceptHarness(repo, actor, body));
+    await judgeWaitingAgain(env, repo);
+    return approval;
   },
 
   listApprovals: ({ repo, query }) => repo.read(ApprovalStore).list(query),

@@ -77,6 +77,7 @@ export async function judge(repo: Repo, ask: Ask): Promise<Judgement> {
     onDemand: ask.onDemand,
     given: context.given,
     harnessDetail: ask.harnessDetail,
+    wantsExtras: !!(ask.asker ?? ask.harnessDetail),
   });
   const viewer = { checkout: snapshot?.checkout, session: ask.session ?? ask.asker?.name };
   const facts = await gatherFacts(repo, survey, task, ask.job?.head ?? head, viewer, {

@@ -3,6 +3,7 @@ import { Problem } from "../../../core/problem.ts";
 import type { Handlers } from "../../platform/handler.ts";
 import { objectQueries } from "../../platform/object-store/queries.ts";
 import { HeadStore } from "../../platform/record/heads.ts";
+import { openRepo } from "../../platform/repo.ts";
 import { wakeCommits } from "../ci/jobs.ts";
 
 export const objectHandlers: Handlers<typeof objectOperations> = {
@@ -10,6 +11,16 @@ export const objectHandlers: Handlers<typeof objectOperations> = {
     const count = await repo.upload(body);
     await wakeCommits(repo);
     return count;
+  },
+
+  async getCommit({ env, repo, params }) {
+    const held = openRepo(env, repo, { lacksObjects: true }).git(objectQueries);
+    const start = params.id.toLowerCase();
+    const id = /^[0-9a-f]{4,40}$/.test(start) && (await held.commitByPrefix(start));
+    const commit = id && (await held.commit(id));
+    if (commit) return { id: commit.id, tree: commit.tree };
+    const detail = `No one commit here has the id ${params.id}. \`proofhouse open commits REV\` uploads one.`;
+    throw Problem.notFound("commit-not-found", detail);
   },
 
   async push({ repo, actor, body }) {

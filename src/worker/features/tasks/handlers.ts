@@ -27,7 +27,7 @@ export const taskHandlers: Handlers<typeof taskOperations> = {
 
   listTasks: ({ repo, query }) => repo.read(TaskStore).list(query),
 
-  getTask: ({ repo, params }) => repo.read(TaskStore).get(params.id),
+  getTask: ({ repo, params }) => repo.read(TaskStore).withFinish(params.id),
 
   async sendSnapshot({ repo, actor, params, body }) {
     await judge(repo, { task: params.id, snapshot: body, asker: actor });

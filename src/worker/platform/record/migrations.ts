@@ -17,6 +17,7 @@ import ciRunners from "../../../../migrations/record/0016_ci_runners.sql";
 import harness from "../../../../migrations/record/0017_harness.sql";
 import reviews from "../../../../migrations/record/0018_reviews.sql";
 import judge from "../../../../migrations/record/0019_judge.sql";
+import waits from "../../../../migrations/record/0020_waits.sql";
 
 export const RECORD_MIGRATIONS = [
   log,
@@ -38,4 +39,5 @@ export const RECORD_MIGRATIONS = [
   harness,
   reviews,
   judge,
+  waits,
 ];

@@ -20,3 +20,16 @@ export async function readForm(request: Request): Promise<Fields> {
 export function asInput<Input>(fields: Fields, names: readonly (keyof Input & string)[]): Input {
   return Object.fromEntries(names.map((name) => [name, fields[name]])) as Input;
 }
+
+/** The field that an error's pointer is about. A list's lines share one field. */
+export function fieldNameOf(pointer: string): string {
+  return pointer
+    .replace(/\/\d+$/, "")
+    .slice(1)
+    .replaceAll("/", ".");
+}
+
+/** The hidden field that holds what another held when its page was made, after a `=` that keeps a blank. */
+export function originalOf(name: string): string {
+  return `original:${name}`;
+}

@@ -7,7 +7,8 @@ import { logError } from "../../platform/log.ts";
 import { lackOfRoom } from "../../platform/storage/disk.ts";
 import type { HonoEnv } from "../http/hono-env.ts";
 import { nextOf, signInPage } from "./sign-in.tsx";
-import { Layout, ProblemText } from "./ui/layout.tsx";
+import { Layout } from "./ui/layout.tsx";
+import { ProblemText } from "./ui/problems.tsx";
 import { withQuery } from "./visit.ts";
 
 const TITLES = new Map([

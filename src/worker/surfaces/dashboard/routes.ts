@@ -18,7 +18,10 @@ import { loginPage } from "./joining/login-page.tsx";
 import { learningPage } from "./learnings/learning-page.tsx";
 import { ledgerPage } from "./learnings/ledger-page.tsx";
 import { overviewPage } from "./overview/overview-page.tsx";
+import { waitingPage } from "./overview/waiting.tsx";
 import { problemPage } from "./problem-page.tsx";
+import { reviewPage } from "./reviews/review-page.tsx";
+import { reviewsPage } from "./reviews/reviews-page.tsx";
 import { runPage } from "./runs/run-page.tsx";
 import { runsPage } from "./runs/runs-page.tsx";
 import { servePage } from "./serve-page.tsx";
@@ -30,12 +33,15 @@ import { commitPage } from "./verdict/commit-page.tsx";
 
 const PAGES: Record<string, Parameters<typeof servePage>[0]> = {
   "": overviewPage,
+  "/waiting": waitingPage,
   "/tasks": tasksPage,
   "/tasks/:id": taskPage,
   "/commits/:id": commitPage,
   "/gates": gatesPage,
   "/gates/:id": gatePage,
   "/gate-runs/:id": gateRunPage,
+  "/reviews": reviewsPage,
+  "/reviews/:id": reviewPage,
   "/runs": runsPage,
   "/runs/:id": runPage,
   "/ledger": ledgerPage,

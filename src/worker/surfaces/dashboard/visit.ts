@@ -17,9 +17,16 @@ export interface Visit {
   id: string;
   query: Fields;
   /** A form that was just refused, to be shown again as it was filled in. */
-  refused?: { fields: Fields; problem: ProblemDocument };
+  refused?: Refusal;
   /** A secret that was just made, and that no later request can show. */
   secret?: string;
+}
+
+export interface Refusal {
+  fields: Fields;
+  problem: ProblemDocument;
+  /** By field name. The form's fields add theirs as the page is rendered, if it still has them. */
+  labels: Map<string, string>;
 }
 
 export interface View {
@@ -32,8 +39,15 @@ export interface View {
 /** What came of a form: a confirmation, on this page or at `next`. */
 export interface Done {
   notice?: string;
+  /** The form was taken, and did something other than its reader will expect. */
+  surprising?: boolean;
   next?: string;
   secret?: string;
+}
+
+export interface Notice {
+  text: string;
+  tone: "pass" | "warn";
 }
 
 export type Action = (visit: Visit, fields: Fields) => Promise<Done>;

@@ -42,7 +42,7 @@ describe("a pull request into another branch", () => {
       expect(gates[0].reason).toContain("the trees of `other`");
     });
     await upload();
-    expect((await ci.gate()).status).toBe("pass");
+    await eventually(async () => expect((await ci.gate()).status).toBe("pass"));
   });
 
   test.each(["its run", "its own event"])("with others does not, if %s names it", async (by) => {

@@ -107,15 +107,19 @@ test("an on-demand gate is never required, and its failure is a finding", async 
 });
 
 test("the service judges its own checks, and a merge leaves out those that need a task", async () => {
-  const checks = ["artefacts", "research", "review"].map((id) => ({ id, check: id, always: true }));
+  const checks = ["artefacts", "research", "proposal"].map((id) => ({
+    id,
+    check: id,
+    always: true,
+  }));
   const { checkout, agent, reader } = await setUp(JSON.stringify({ version: 1, gates: checks }));
   await agent.start();
   const broken = await agent.judge({ "M001-VERIFICATION.md": "All good, trust me.\n" });
-  expect(statuses(broken)).toEqual({ artefacts: "fail", research: "queued", review: "queued" });
+  expect(statuses(broken)).toEqual({ artefacts: "fail", research: "queued", proposal: "queued" });
 
   const commit = checkout.commit({ "M001-VERIFICATION.md": null });
   await agent.snapshot();
   const merge = await reader.judgeCompletion({ query: { commit, trust: "merge" } });
-  expect(statuses(merge)).toEqual({ artefacts: "pass", research: "exempt", review: "exempt" });
+  expect(statuses(merge)).toEqual({ artefacts: "pass", research: "exempt", proposal: "exempt" });
   expect(merge.verified).toBe(true);
 });

@@ -35,6 +35,7 @@ function evidenceOf({ stores }: RecordContext, gate: string) {
     gates: [[gate, "h"] as [string, string]],
     standIn: [],
     obligations: new Map(),
+    harnesses: new Map(),
   };
   const { runs, awaited } = stores.gateFacts.gather(query).evidence.get(gate) ?? {};
   return { exits: runs?.map(({ exit }) => exit), awaited };

@@ -129,7 +129,7 @@ function tablesHolding({ db }, word) {
 test.each([0, 700])(
   "redaction leaves no trace among %d other rows, and the chain holds",
   (others) =>
-    inRecord((record) => {
+    inRecord(async (record) => {
       const { db, log, stores } = record;
       const secret = {
         kind: "fact",
@@ -153,6 +153,7 @@ test.each([0, 700])(
       expect(tablesHolding(record, "anzibar")).toContain("learning_terms_data");
 
       stores.ledger.change(maintainer, "redact", id);
+      while (await stores.runRedaction.step());
       expect(tablesHolding(record, "anzibar")).toEqual([]);
       const events = [...log.after(0)];
       const hashes = events.map((event, at) => eventHash(events[at - 1]?.hash ?? GENESIS, event));

@@ -138,7 +138,7 @@ test("the questions say what was read, and refuse nothing", async () => {
 
   await ci.report({ build: 0, test: 0 }, { "src/a.test.ts": "", "docs/guide.md": "# Guide\n" });
   expect(questions(await agent.judge())).toMatchObject({
-    "regression-tested": "pass",
+    "regression-tested": "queued",
     documented: "exempt",
     "in-scope": "pass",
     ci: "pass",

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { Checkout, type Files } from "../../../support/checkout.ts";
 import { Driver } from "../../../support/gates.ts";
+import { work } from "../../../support/runs.ts";
 import type { Member } from "../../../support/team.ts";
 import { eventually, Hooked } from "../../../support/webhooks.ts";
 import { askingGraph, CITATION, DRAFTS, FAILURE, FILES, GATES, ISSUE } from "./shop.ts";
@@ -56,6 +57,9 @@ export async function busyTeam({ say = (text) => text, ...where }: Options = {})
 
   const pages = {
     overview: "",
+    waiting: "/waiting",
+    reviews: "/reviews",
+    review: `/reviews/${await reviewChange(refunds.driver, say)}`,
     tasks: "/tasks",
     task: `/tasks/${refunds.id}`,
     finishedTask: `/tasks/${done.id}`,
@@ -89,6 +93,25 @@ async function failTests(driver: Driver, say: Say) {
   const body = { gate: "test", ...failure, before, after: before, task_id: driver.task };
   const { id } = await client.recordGateRun({ body });
   await driver.judge();
+  return id;
+}
+
+/** Leaves one blocking finding open. */
+async function reviewChange(driver: Driver, say: Say) {
+  const { member, checkout } = driver;
+  checkout.git("checkout", "--quiet", "--force", "-B", "refund-window", "main");
+  const source = String(FILES[CITATION.file]).replace("<=", "<");
+  const snapshot = await driver.snapshot({ [CITATION.file]: `${source}// ${say("Tidied.")}\n` });
+  const { id, run_id } = await member.client.startReview({ body: { snapshot } });
+  const finding = {
+    file: CITATION.file,
+    line: 4,
+    quote: "now) < REFUND_WINDOW_DAYS",
+    severity: "blocking",
+    text: say("An order returned on its thirtieth day is now refused, though the issue allows it."),
+    suggestion: say("Keep `<=`."),
+  };
+  await work(member, run_id as string, () => JSON.stringify({ findings: [finding], refuted: [] }));
   return id;
 }
 

@@ -216,7 +216,7 @@ test("a gate is waived at a commit", async () => {
   const form = { action: "waive", subject: `${commit} lint`, why: "The linter is down" };
   expect((await visitor.get(`R/commits/${commit}`)).html).toContain(`value="${form.subject}"`);
   const { text } = await visitor.submit(`R/commits/${commit}`, form);
-  expect(text).toContain("waived gate lint at this commit: The linter is down");
+  expect(text).toContain("waived gate lint for these inputs: The linter is down");
 });
 
 describe("a run", () => {

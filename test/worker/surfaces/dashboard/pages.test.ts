@@ -167,7 +167,8 @@ test("a check that refuses a draft is not drawn as a pass", async () => {
 test("a local pass is never shown as the commit status's pass", async () => {
   const team = await createTeam();
   const checkout = Checkout.create(FILES);
-  const commit = await new Driver(team.ci, checkout).push();
+  await new Driver(team.ci, checkout).push();
+  const commit = checkout.commit({ "src/a.ts": "1" });
   await new Driver(team.agent, checkout).report({ lint: 0, build: 0, test: 0, migrations: 0 });
   const visitor = await Visitor.signedIn(team.reader);
   expect((await visitor.get(`R/commits/${commit}`)).text).toContain("Finishable, but not verified");
@@ -179,7 +180,8 @@ test("a local pass is never shown as the commit status's pass", async () => {
 test("a verdict that rests on a waiver says so at the top", async () => {
   const team = await createTeam();
   const ci = new Driver(team.ci, Checkout.create(FILES));
-  const commit = await ci.push();
+  await ci.push();
+  const commit = ci.checkout.commit({ "src/a.ts": "1" });
   await ci.report({ lint: 1, build: 0, test: 0, migrations: 0 });
   const body = { kind: "waiver", gate: "lint", commit, why: "The linter is down" } as const;
   await team.maintainer.client.approve({ body });

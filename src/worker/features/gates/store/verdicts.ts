@@ -3,9 +3,13 @@ import type { Actor } from "../../../../core/actor.ts";
 import type { PastVerdict, VerdictSummary } from "../../../../core/gates/history.ts";
 import type { Snapshot } from "../../../../core/git/schemas.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
+import { HeadStore } from "../../../platform/record/heads.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
+
+/** A commit that nothing has asked about for this long was left behind by its branch. */
+const COMMIT_WAITS_MS = 30 * 24 * 60 * 60_000;
 
 interface VerdictEvents {
   "verdict.given": VerdictSummary;
@@ -23,7 +27,7 @@ interface VerdictRow {
 export class VerdictStore {
   static readonly calls = {
     name: "verdicts",
-    reads: ["list"],
+    reads: ["list", "awaitingMaintainer"],
     updates: ["record"],
   } as const;
 
@@ -64,6 +68,32 @@ export class VerdictStore {
     );
     if (last?.summary === JSON.stringify(summary)) return;
     this.#journal.append("verdict.given", actor, summary);
+  }
+
+  /**
+   * The open tasks and the commits whose last verdict waits for an approval or an acceptance. A
+   * commit no longer waits once its pull request has merged or moved on, or it is the trusted tip.
+   */
+  awaitingMaintainer(): { kind: "task" | "commit"; id: string; seq: number }[] {
+    const { db, store } = this.#context;
+    return db.all(
+      `SELECT iif(tasks.id IS NULL, 'commit', 'task') AS kind, verdict.subject AS id, verdict.seq
+       FROM verdicts AS verdict INDEXED BY verdicts_awaiting
+       LEFT JOIN tasks ON tasks.id = verdict.subject
+       WHERE (summary ->> 'awaits_approval' OR summary ->> 'awaits_acceptance')
+       AND verdict.seq = (SELECT max(seq) FROM verdicts WHERE subject = verdict.subject)
+       AND iif(
+         tasks.id IS NOT NULL,
+         tasks.outcome IN ('active', 'handed_over'),
+         summary ->> 'commit' = verdict.subject AND at > ? AND verdict.subject != ? AND NOT EXISTS (
+           SELECT 1 FROM deliveries AS own JOIN deliveries AS later USING (subject)
+           WHERE own.commit_id = verdict.subject AND own.subject LIKE 'pull %'
+           AND (later.merged_into IS NOT NULL
+             OR (later.provider_time > own.provider_time AND later.commit_id != own.commit_id))))
+       ORDER BY verdict.seq DESC`,
+      new Date(Date.now() - COMMIT_WAITS_MS).toISOString(),
+      store(HeadStore).trustedTip() ?? "",
+    );
   }
 
   list({ task, cursor, limit }: PageRequest & { task?: string }): Page<PastVerdict> {

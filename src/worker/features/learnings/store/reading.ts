@@ -35,6 +35,13 @@ export class LearningStore {
   /** Newest first; with `q`, the rows that hold most of its rare words first. */
   list({ q, cursor, limit, ...filter }: LearningFilter & PageRequest): Page<CountedLearning> {
     const where = this.#condition(filter);
+    // An id names one row, whatever its status.
+    const number = q ? this.#rows.numberOf(q.trim()) : 0;
+    if (number > 0) {
+      const items = this.#rows.numbered([number]);
+      const briefed = this.#uses.of(number);
+      return { items: items.map((learning) => ({ ...learning, briefed })), next_cursor: null };
+    }
     if (q?.trim()) return this.#search(q, where, { cursor, limit });
 
     const [condition, ...bindings] = allOf(where, ["number < ?", seqBefore(cursor)]);
@@ -49,7 +56,7 @@ export class LearningStore {
     }));
   }
 
-  get(id: string): CountedLearning & { history: HistoryEntry[] } {
+  get(id: string): CountedLearning & { history: HistoryEntry[]; replaces: string[] } {
     const learning = this.#rows.get(id);
     const later = this.#db.all<{ type: string; at: string; actor: string; content: string | null }>(
       `SELECT type, at, actor, content
@@ -68,7 +75,12 @@ export class LearningStore {
     });
     const added: HistoryEntry = { action: "added", at: learning.added_at, by: learning.author };
     const briefed = this.#uses.of(this.#rows.numberOf(id));
-    return { ...learning, briefed, history: [added, ...history] };
+    const replaced = this.#db.all<{ id: string }>(
+      "SELECT id FROM learnings WHERE superseded_by = ?",
+      id,
+    );
+    const replaces = replaced.map((row) => row.id);
+    return { ...learning, briefed, history: [added, ...history], replaces };
   }
 
   /** The next active rows as JSON Lines, oldest first, and the number to go on after. */

@@ -26,8 +26,9 @@ import type { RecordContext } from "../../../platform/record/store.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
 import { TaskStore } from "../../tasks/store/tasks.ts";
 import {
-  eachSpent,
+  eachRefused,
   findResearch,
+  gapsAnsweredAfter,
   listAnswers,
   type ResearchEvents,
   type ResearchRow,
@@ -134,19 +135,32 @@ export class ResearchStore {
     const { spent, latest } = this.#row(task);
     return describeResearch(
       this.frozen(task).sources,
-      { spent, latest: latest && this.#attempt(latest) },
+      { spent, latest: latest && this.#attempt(latest), unanswered: this.unanswered(task) },
       this.#context.store(SettingStore).get().research.requirement_paths,
     );
   }
 
   asking({ cursor, limit }: PageRequest): Page<Asking> {
-    const rows = Iterator.from(eachSpent(this.#context, seqBefore(cursor)))
-      .filter(({ task }) => this.#context.store(TaskStore).get(task).finished_at === undefined)
-      .take(limit + 1);
-    return toPage([...rows], limit, ({ task, latest }) => ({
-      task_id: task,
-      questions: this.#attempt(JSON.parse(latest)).verdict.questions ?? [],
-    }));
+    const rows = Iterator.from(this.eachAsking(seqBefore(cursor))).take(limit + 1);
+    return toPage([...rows], limit, ({ task_id, questions }) => ({ task_id, questions }));
+  }
+
+  /** Newest first. An answer renews a task's attempts, and its other questions still wait. */
+  *eachAsking(before = seqBefore(undefined)): Generator<Asking & { seq: number }> {
+    for (const { task, seq } of eachRefused(this.#context, before)) {
+      const questions = this.unanswered(task);
+      if (questions.length > 0) yield { task_id: task, questions, seq };
+    }
+  }
+
+  unanswered(task: string): Asking["questions"] {
+    const { latest } = this.#row(task);
+    if (!latest) return [];
+    const answered = gapsAnsweredAfter(this.#context, task, latest[0] ?? 0);
+    // An answer that names no gap is for them all.
+    if (answered.includes(null)) return [];
+    const { questions = [] } = this.#attempt(latest).verdict;
+    return questions.filter(({ gap }) => !answered.includes(gap));
   }
 
   /** What the `research` gate makes of a task; nothing if it has no sources. */

@@ -27,12 +27,6 @@ export interface ResearchRow {
   latest: number[] | null;
 }
 
-interface SpentRow {
-  task: string;
-  seq: number;
-  latest: string;
-}
-
 export function researchProjection({ db }: RecordContext): Projection<ResearchEvents> {
   return {
     "research.registered": ({ seq, data: { task, origin, standing, parts } }) => {
@@ -78,14 +72,27 @@ export function findResearch({ db }: RecordContext, task: string): ResearchRow |
   return found && JSON.parse(found.row);
 }
 
-/** The tasks that have no attempts left, newest first. */
-export function eachSpent({ db }: RecordContext, before: number): Iterable<SpentRow> {
+/** The unfinished tasks whose attempts ran out, whether or not an answer has renewed them. */
+export function eachRefused(
+  { db }: RecordContext,
+  before: number,
+): Iterable<{ task: string; seq: number }> {
   return db.each(
-    `SELECT task, registration AS seq, latest FROM research
-     WHERE spent >= ? AND registration < ? ORDER BY registration DESC`,
+    `SELECT task, registration AS seq FROM research JOIN tasks ON tasks.id = task
+     WHERE spent IN (0, ?) AND standing ->> 'state' = 'refused' AND finish_seq IS NULL
+     AND registration < ? ORDER BY registration DESC`,
     MAX_ATTEMPTS,
     before,
   );
+}
+
+export function gapsAnsweredAfter(
+  { db }: RecordContext,
+  task: string,
+  seq: number,
+): (string | null)[] {
+  const query = "SELECT gap FROM research_answers WHERE task = ? AND seq > ?";
+  return db.all<{ gap: string | null }>(query, task, seq).map(({ gap }) => gap);
 }
 
 export function listAnswers({ db, log }: RecordContext, task: string): Entry[] {

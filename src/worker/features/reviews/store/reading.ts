@@ -22,6 +22,7 @@ import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { type PageRequest, seqBefore, toPage } from "../../../platform/storage/page.ts";
 import { RunStore } from "../../runs/store/runs.ts";
+import { TaskStore } from "../../tasks/store/tasks.ts";
 import {
   type NewReview,
   type ReviewBody,
@@ -34,6 +35,7 @@ import {
 /** How far back a thread's last round is looked for, and other reviews' open findings. */
 const RECENT_ROUNDS = 50;
 const RECENT_FROM_BASE = 20;
+const MAX_THREADS_WATCHED = 500;
 
 export interface HistoryQuery
   extends ReviewSubject,
@@ -84,6 +86,18 @@ export class ReviewReader {
   list({ cursor, limit, ...filter }: ReviewFilter & PageRequest): Page<ReviewSummary> {
     const rows = this.#tables.list(filter, seqBefore(cursor), limit + 1);
     return toPage(rows, limit, ({ row }) => summaryOf(this.#documentOf(row)));
+  }
+
+  /** Of each branch's or task's last review, those whose rounds ran out with findings open. */
+  awaitingPerson(): { id: string; seq: number }[] {
+    return this.#tables
+      .list({ latest: true }, seqBefore(undefined), MAX_THREADS_WATCHED)
+      .filter(({ row }) => row.isHandedOver || row.round >= DEFAULT_ROUNDS)
+      .filter(
+        ({ row }) => !row.task_id || !this.#context.store(TaskStore).get(row.task_id).finished_at,
+      )
+      .filter(({ row }) => this.#documentOf(row).awaits_person)
+      .map(({ row, seq }) => ({ id: row.id, seq }));
   }
 
   history(query: HistoryQuery): History {

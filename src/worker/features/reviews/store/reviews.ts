@@ -2,7 +2,7 @@ import { type Actor, isMaintainer, SERVICE } from "../../../../core/actor.ts";
 import type { Trust } from "../../../../core/gates/model.ts";
 import { Problem } from "../../../../core/problem.ts";
 import { lessonOf, rejectionOf } from "../../../../core/reviews/offers.ts";
-import { isOpen, type Standing } from "../../../../core/reviews/review.ts";
+import { isOpen, type RoundResult } from "../../../../core/reviews/review.ts";
 import { AttachmentStore, type Content } from "../../../platform/record/attachments.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
@@ -83,7 +83,7 @@ export class ReviewStore {
   }
 
   /** Call it in the transaction that completes a run. A run of any other graph is ignored. */
-  concludeRun(runId: string, standing: Standing | undefined, trust: Trust): void {
+  concludeRun(runId: string, standing: RoundResult | undefined, trust: Trust): void {
     const row = this.#tables.find("run_id", runId);
     if (!row) return;
     const error = "Its graph ended without settling a part: it needs `review` nodes.";
@@ -124,7 +124,7 @@ export class ReviewStore {
     }
   }
 
-  #conclude(row: ReviewRow, { findings, unreviewed, error }: Standing, trust: Trust): void {
+  #conclude(row: ReviewRow, { findings, unreviewed, error }: RoundResult, trust: Trust): void {
     const { store } = this.#context;
     const before = this.#reader.storedBodyOf(row);
     const unread = new Set(unreviewed);
@@ -132,19 +132,17 @@ export class ReviewStore {
       ...before.files.filter(({ path }) => !unread.has(path)),
       ...before.seen.filter(({ path }) => unread.has(path)),
     ];
+    const wereOpen = new Set(before.findings.filter(isOpen).map(({ id }) => id));
+    const fixed = findings.filter(({ id, status }) => status === "fixed" && wereOpen.has(id));
     store(AttachmentStore).erase(row.body);
     this.#journal.append("review.concluded", SERVICE, {
       id: row.id,
       trust: row.trustAtMost === "ci" ? trust : "local",
+      fixed: fixed.length,
       ...this.#attach(SERVICE, { ...before, findings, unreviewed, error, seen }),
     });
-
-    const wereOpen = new Set(before.findings.filter(isOpen).map(({ id }) => id));
-    for (const finding of findings) {
-      const isMended = finding.status === "fixed" && wereOpen.has(finding.id);
-      if (isMended && finding.severity === "blocking") {
-        store(LedgerStore).offer(SERVICE, lessonOf(finding, row));
-      }
+    for (const finding of fixed.filter(({ severity }) => severity === "blocking")) {
+      store(LedgerStore).offer(SERVICE, lessonOf(finding, row));
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Trust } from "../../../../core/gates/model.ts";
 import type { ChangedFile } from "../../../../core/reviews/files.ts";
-import type { Decline, LeftOut, Review, Standing } from "../../../../core/reviews/review.ts";
+import type { Decline, LeftOut, Review, RoundResult } from "../../../../core/reviews/review.ts";
 import type { Journal, Logged, Projection } from "../../../platform/record/event-log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import type { Binding, Database } from "../../../platform/storage/database.ts";
@@ -25,7 +25,7 @@ export interface NewReview
 }
 
 /** All of a review that is long, or in anyone's words. It is kept as an attachment. */
-export interface ReviewBody extends Standing {
+export interface ReviewBody extends RoundResult {
   files: ChangedFile[];
   leftOut: LeftOut[];
   seen: ChangedFile[];
@@ -40,7 +40,13 @@ export interface ReviewRow extends NewReview, Pick<Review, "trust" | "started_by
 
 export interface ReviewEvents {
   "review.started": NewReview & { body: number[]; findings: string[] };
-  "review.concluded": { id: string; trust: Trust; body: number[]; findings: string[] };
+  "review.concluded": {
+    id: string;
+    trust: Trust;
+    body: number[];
+    findings: string[];
+    fixed: number;
+  };
   /** A review that was already recorded was given for this work too. */
   "review.recalled": ReviewSubject & { id: string };
   "review.handed_over": { id: string };
@@ -151,7 +157,7 @@ export class ReviewTables {
   #projection(): Projection<ReviewEvents> {
     return {
       "review.started": (event) => this.#insert(event),
-      "review.concluded": ({ data: { findings, ...changes } }) => {
+      "review.concluded": ({ data: { findings, fixed: _, ...changes } }) => {
         this.#update({ ...changes, isConcluded: true });
         this.#index(changes.id, findings);
       },

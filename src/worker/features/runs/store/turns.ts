@@ -4,7 +4,7 @@ import { overspend } from "../../../../core/graphs/budget.ts";
 import { hasEnded } from "../../../../core/graphs/document.ts";
 import type { RunError } from "../../../../core/graphs/failure.ts";
 import type { Offer } from "../../../../core/graphs/offer.ts";
-import type { Standing } from "../../../../core/reviews/review.ts";
+import type { RoundResult } from "../../../../core/reviews/review.ts";
 import { type Content, isAttached } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { ReviewStore } from "../../reviews/store/reviews.ts";
@@ -36,7 +36,7 @@ export interface Turn {
   checkpoint: Content;
   advance: Omit<Advance, "checkpoint">;
   /** What a change's review came to, if this turn completed one. */
-  round?: Standing;
+  round?: RoundResult;
 }
 
 /** The record's side of a run's turns. Every method can be repeated safely, as a step may be. */

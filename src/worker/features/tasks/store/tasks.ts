@@ -15,7 +15,7 @@ import { type NewTask, type TaskEvents, taskProjection } from "./projection.ts";
 export class TaskStore {
   static readonly calls = {
     name: "tasks",
-    reads: ["get", "list", "open"],
+    reads: ["get", "withFinish", "list", "open"],
     writes: ["start", "sendSnapshot", "rename", "handOver", "resume", "leaveUnverified", "finish"],
     updates: ["follow"],
   } as const;
@@ -41,6 +41,10 @@ export class TaskStore {
     if (row) return JSON.parse(row.document);
     const detail = `There is no task ${id}. Start one with \`proofhouse task start\`.`;
     throw Problem.notFound("task-not-found", detail);
+  }
+
+  withFinish(id: string): Task & { finished_on?: FinishRecord } {
+    return { ...this.get(id), finished_on: this.finished(id)?.record };
   }
 
   /** The task, which must not have finished. */

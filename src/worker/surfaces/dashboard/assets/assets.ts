@@ -6,6 +6,7 @@ import controls from "./controls.css";
 import frame from "./frame.css";
 import script from "./live.browser.js";
 import pictures from "./pictures.css";
+import review from "./review.css";
 import verdict from "./verdict.css";
 
 export const LOGO_PATHS = {
@@ -35,7 +36,7 @@ export const ASSETS = {
   style: asset(
     "style.css",
     "text/css",
-    [base, frame, blocks, controls, verdict, pictures].join(""),
+    [base, frame, blocks, controls, verdict, pictures, review].join(""),
   ),
   script: asset("live.js", "text/javascript", script),
   icon: asset("icon.svg", "image/svg+xml", icon),

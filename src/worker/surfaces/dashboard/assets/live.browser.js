@@ -1,7 +1,10 @@
-// Keeps a page current. Every page and form also works without this script.
+// Keeps a page current, and keeps what was typed into it.
+// Every page and form also works without this script.
 
 const toggle = document.querySelector("#live");
 const GIVE_UP_MS = 30_000;
+const FORMS = "#page form[method=post]";
+const DRAFTS = "proofhouse-drafts";
 
 /** Makes `shown` like `fresh`, and leaves alone what the reader has opened, typed or focused. */
 function morph(shown, fresh) {
@@ -9,13 +12,58 @@ function morph(shown, fresh) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
+  // A fold is the reader's, unless the service has just found a reason to open it.
+  if (fresh.hasAttribute("data-urgent") && !shown.hasAttribute("data-urgent")) shown.open = true;
   for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === shown.getAttribute(name)) continue;
     if (value === null) shown.removeAttribute(name);
     else shown.setAttribute(name, value);
   }
-  if (!shown.matches("form")) morphChildren(shown, fresh);
+  if (!isInUse(shown)) morphChildren(shown, fresh);
+}
+
+/** Such a form stays as it was read, so that it acts on what its reader saw. */
+function isInUse(element) {
+  if (!element.matches("form")) return false;
+  return element.matches(":focus-within, .folded[open] form") || typedFields(element).length > 0;
+}
+
+/** The fields that differ from how they came. A password is never copied anywhere. */
+function typedFields(form) {
+  const fields = form.querySelectorAll("textarea, input:not([type]), input[type=number]");
+  return [...fields].filter(({ value, defaultValue }) => value !== defaultValue);
+}
+
+function draftsOf(forms) {
+  return [...forms].flatMap((form) =>
+    typedFields(form).map(({ name, value }) => ({ form: form.getAttribute("id"), name, value })),
+  );
+}
+
+/** Puts typed text back in its field or, if that has left the page, shows it at the top. */
+function restore(drafts) {
+  for (const { form, name, value } of drafts) {
+    const field = document.getElementById(form)?.elements[name];
+    if (!field) {
+      const banner = document.querySelector("#unsent");
+      banner.querySelector("pre").append(`${value}\n`);
+      banner.hidden = false;
+    } else if (field.value !== value) {
+      field.value = value;
+      for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(field);
+    }
+  }
+}
+
+/** Sending one form loads the page again, which would empty the others. */
+function carryDrafts() {
+  restore(JSON.parse(sessionStorage.getItem(DRAFTS) ?? "[]"));
+  sessionStorage.removeItem(DRAFTS);
+  document.addEventListener("submit", ({ target }) => {
+    const others = [...document.querySelectorAll(FORMS)].filter((form) => form !== target);
+    if (target.matches(FORMS)) sessionStorage.setItem(DRAFTS, JSON.stringify(draftsOf(others)));
+  });
 }
 
 /** Children pair up by kind and id, so that a new row never inherits its neighbour's form. */
@@ -43,7 +91,9 @@ async function refresh() {
   if (!response.ok) throw new Error(`The page gave ${response.status}.`);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const focused = document.activeElement;
+  const drafts = draftsOf(document.querySelectorAll(FORMS));
   morph(document.querySelector("#page"), fresh.querySelector("#page"));
+  restore(drafts);
   // A row that has moved loses its focus.
   focused.focus({ preventScroll: true });
   document.title = fresh.title;
@@ -69,4 +119,5 @@ async function follow() {
 
 // Reloading the answer to a form would otherwise send the form again.
 history.replaceState(null, "", location.href);
+carryDrafts();
 if (toggle) follow();

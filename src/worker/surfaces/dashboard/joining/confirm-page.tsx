@@ -17,8 +17,7 @@ import { Heading, Section } from "../ui/blocks.tsx";
 import { Form } from "../ui/forms.tsx";
 import { Prose } from "../ui/text.tsx";
 import { Output } from "../ui/values.tsx";
-import { harnessDiffs } from "../verdict/harness.tsx";
-import { Verdict, verdictActions } from "../verdict/verdict.tsx";
+import { diffsFor, Verdict, verdictActions } from "../verdict/verdict.tsx";
 import type { Page, Visit } from "../visit.ts";
 
 const STATES = {
@@ -118,7 +117,7 @@ async function concerned({ calls }: Visit, request: ConfirmationRequest): Promis
   const query = approvalSubject(request);
   if (query) {
     const completion = await calls.judgeCompletion({ query });
-    return <Verdict of={completion} diffs={await harnessDiffs(calls, completion)} />;
+    return <Verdict of={completion} diffs={await diffsFor(calls, completion)} />;
   }
 
   const id = request.input.params?.id;

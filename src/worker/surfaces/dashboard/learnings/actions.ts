@@ -2,23 +2,42 @@ import type { Input } from "../../../../api/calls.ts";
 import type { Operations } from "../../../../api/operations.ts";
 import type { Addition } from "../../../../core/learnings/learning.ts";
 import { asInput } from "../fields.ts";
-import { type Action, pathOf } from "../visit.ts";
+import { type Action, type Done, pathOf } from "../visit.ts";
 
 type NewRow = NonNullable<Input<Operations["addLearning"]>["body"]>;
 
-const ADDED: Record<Addition["status"], string> = {
-  added: "Added to the ledger.",
-  proposed: "Proposed. It is not replayed until a maintainer approves it.",
-  duplicate: "The ledger already holds this learning, so nothing was added.",
-};
+const ROW_FIELDS = [
+  "statement",
+  "kind",
+  "scope",
+  "confidence",
+  "diagnosis",
+  "source_task",
+] as const;
+
+function outcomeOf({ status, existing }: Addition, isSuperseding: boolean): Done {
+  if (status === "added") return { notice: "Added to the ledger." };
+  if (status === "proposed") {
+    return { notice: "Proposed. It is not replayed until a maintainer approves it." };
+  }
+  if (existing !== "active" && existing !== "proposed") {
+    const notice = `Nothing changed: these are the words of this ${existing} row, which agents do not get.`;
+    return { notice, surprising: true };
+  }
+  const notice = isSuperseding
+    ? "The old row is retired. This row already had the new words, and takes its place."
+    : "The ledger already holds this learning, so nothing was added.";
+  return { notice, surprising: true };
+}
 
 export const learningActions = {
   /** With a subject, the new row supersedes that one. */
   async add(visit, fields) {
-    const row = asInput<NewRow>(fields, ["statement", "kind", "scope", "confidence", "diagnosis"]);
-    const body = { ...row, supersedes: fields.subject };
-    const { id, status } = await visit.calls.addLearning({ body });
-    return { notice: ADDED[status], next: pathOf(visit, "ledger", id) };
+    const row = asInput<NewRow>(fields, ROW_FIELDS);
+    const supersedes = fields.subject;
+    const addition = await visit.calls.addLearning({ body: { ...row, supersedes } });
+    const next = pathOf(visit, "ledger", addition.id);
+    return { ...outcomeOf(addition, supersedes !== undefined), next };
   },
 
   async approve({ calls }, { subject: id = "" }) {

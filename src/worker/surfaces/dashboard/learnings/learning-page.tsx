@@ -6,6 +6,7 @@ import { isLive } from "../../../../core/learnings/transitions.ts";
 import { plural } from "../../../../core/text.ts";
 import { Heading, List, Row, Section } from "../ui/blocks.tsx";
 import { FoldedForm, Form, Input } from "../ui/forms.tsx";
+import { NeedsMaintainer } from "../ui/needs.tsx";
 import { clipped, Link, Prose, Time } from "../ui/text.tsx";
 import { Empty, Facts } from "../ui/values.tsx";
 import { may, type Page, useVisit } from "../visit.ts";
@@ -58,11 +59,18 @@ export const learningPage: Page = {
   },
 };
 
-function Details(learning: CountedLearning): Child {
+function Details(learning: CountedLearning & { replaces: string[] }): Child {
   const { row, author, approved, confirmations, superseded_by, origin, loading, briefed } =
     learning;
   const facts = {
     "Replaced by": superseded_by && <Link to={["ledger", superseded_by]}>{superseded_by}</Link>,
+    Replaces:
+      learning.replaces.length > 0 &&
+      learning.replaces.map((id) => (
+        <div>
+          <Link to={["ledger", id]}>{id}</Link>
+        </div>
+      )),
     Kind: row?.kind,
     Scope: row && <code>{row.scope}</code>,
     Confidence: row?.confidence,
@@ -99,6 +107,7 @@ function Changes({ learning }: { learning: Learning }): Child {
       {maintains && isLive(learning) && !approved && (
         <Form action="approve" subject={id} submit="Approve" tone="primary" />
       )}
+      {!maintains && status === "proposed" && <NeedsMaintainer to="approve this" />}
       {maintains && status === "retracted" && (
         <Form action="restore" subject={id} submit="Restore" />
       )}

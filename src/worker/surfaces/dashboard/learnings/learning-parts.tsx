@@ -5,7 +5,7 @@ import { describeOrigin, type Origin } from "../../../../core/learnings/origin.t
 import { CONFIDENCES, KINDS, type Row as LedgerRow } from "../../../../core/learnings/row.ts";
 import { plural } from "../../../../core/text.ts";
 import { Row } from "../ui/blocks.tsx";
-import { Form, Input, Select } from "../ui/forms.tsx";
+import { Form, Input, Select, TextArea } from "../ui/forms.tsx";
 import { Status } from "../ui/status.tsx";
 import { clipped, Link, Prose, Time } from "../ui/text.tsx";
 import { may, useVisit } from "../visit.ts";
@@ -61,15 +61,19 @@ export function LearningRow({ learning }: { learning: CountedLearning }): Child 
 
 export function LearningFields({ row }: { row?: LedgerRow | null }): Child {
   const { statement, kind = "convention", scope, confidence = "medium", diagnosis } = row ?? {};
+  // An imported row can have several lines, which a one-line field would run together.
+  const fieldFor = (text = ""): typeof Input => (text.includes("\n") ? TextArea : Input);
+  const [Statement, Diagnosis] = [fieldFor(statement), fieldFor(diagnosis)];
   return (
     <>
-      <Input name="statement" label="Statement" value={statement} required />
+      {row?.source_task && <input type="hidden" name="source_task" value={row.source_task} />}
+      <Statement name="statement" label="Statement" value={statement} required />
       <div class="fields">
         <Select name="kind" label="Kind" options={KINDS} value={kind} />
         <Input name="scope" label="Scope" value={scope} placeholder="global, a folder or a glob" />
         <Select name="confidence" label="Confidence" options={CONFIDENCES} value={confidence} />
       </div>
-      <Input name="diagnosis" label="Why" value={diagnosis} placeholder="Optional" />
+      <Diagnosis name="diagnosis" label="Why" value={diagnosis} placeholder="Optional" />
     </>
   );
 }

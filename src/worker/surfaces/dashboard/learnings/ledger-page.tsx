@@ -12,14 +12,28 @@ import { learningActions } from "./actions.ts";
 import { LearningFields, LearningRow } from "./learning-parts.tsx";
 
 type Search = Partial<LearningFilter> & { cursor?: string };
-const SEARCH_FIELDS = ["q", "status", "kind", "path", "author", "never_briefed", "cursor"] as const;
+const SEARCH_FIELDS = [
+  "q",
+  "status",
+  "history",
+  "kind",
+  "path",
+  "author",
+  "never_briefed",
+  "cursor",
+] as const;
+const ALL = "all";
 
 export const ledgerPage: Page = {
   actions: learningActions,
 
   async view(visit) {
+    const fields =
+      visit.query.status === ALL
+        ? { ...visit.query, status: undefined, history: "true" }
+        : visit.query;
     const [{ items, next_cursor }, { total, by_status, never_briefed }] = await Promise.all([
-      visit.calls.listLearnings({ query: asInput<Search>(visit.query, SEARCH_FIELDS) }),
+      visit.calls.listLearnings({ query: asInput<Search>(fields, SEARCH_FIELDS) }),
       visit.calls.learningStats(),
     ]);
     const tallies = STATUSES.filter((status) => by_status[status] > 0).map((status) => (
@@ -65,7 +79,7 @@ function SearchForm(): Child {
   return (
     <search>
       <form class="search" method="get">
-        <Input name="q" label="Search" value={q} placeholder="Words in a statement" />
+        <Input name="q" label="Search" value={q} placeholder="Words, or an id" />
         <Input name="path" label="Applies to" value={path} placeholder="A file" />
         <Input name="author" label="Author" value={author} placeholder="Anyone" />
         <Select name="kind" label="Kind" value={kind} options={KINDS} placeholder="Any" />
@@ -73,7 +87,7 @@ function SearchForm(): Child {
           name="status"
           label="Status"
           value={status}
-          options={STATUSES}
+          options={[...STATUSES, ALL]}
           placeholder="Current"
         />
         <button type="submit">Search</button>

@@ -1,118 +1,51 @@
 import type { Child } from "hono/jsx";
-import type { Calls } from "../../../../api/calls.ts";
-import type { PastVerdict } from "../../../../core/gates/history.ts";
-import { short } from "../../../../core/git/object.ts";
-import { titleOf } from "../runs/run-parts.tsx";
-import { Row, Section } from "../ui/blocks.tsx";
+import type { Wait } from "../../../../core/overview/waits.ts";
+import { Heading, List, Pager, Row } from "../ui/blocks.tsx";
 import { Status } from "../ui/status.tsx";
-import { headline, Link, Prose } from "../ui/text.tsx";
-import { type JudgedTask, peek } from "./peek.ts";
+import { count, headline, Link, Prose } from "../ui/text.tsx";
+import { Empty } from "../ui/values.tsx";
+import { LIVE_SECONDS, type Page } from "../visit.ts";
 
-const EACH = 5;
+const CHANGES_CHECKS = "It changes the gate model, the CI definitions or its tests";
 
-/** Something that no agent can settle. */
-interface Wait {
-  need: "answer" | "approve" | "resume";
-  what: string;
-  text: string;
-  page: string[];
-}
+const KINDS: Record<Wait["kind"], { need: string; what: string; page: string }> = {
+  question: { need: "answer", what: "A run has stopped to ask", page: "runs" },
+  research: { need: "answer", what: "Research could not settle this", page: "tasks" },
+  task: { need: "approve", what: CHANGES_CHECKS, page: "tasks" },
+  commit: { need: "approve", what: CHANGES_CHECKS, page: "commits" },
+  review: { need: "decide", what: "Its rounds ran out with findings open", page: "reviews" },
+  learning: { need: "approve", what: "This learning is proposed", page: "ledger" },
+  handover: { need: "resume", what: "This task was handed over", page: "tasks" },
+};
 
-/** The newest few of each kind. */
-export async function waitsOf(
-  calls: Calls,
-  tasks: JudgedTask[],
-  verdicts: PastVerdict[],
-): Promise<Wait[]> {
-  const kinds = await Promise.all([
-    askingRuns(calls),
-    researchQuestions(calls),
-    tasksThatChangeRules(tasks),
-    commitsThatChangeRules(calls, verdicts),
-    proposedLearnings(calls),
-    handovers(calls),
-  ]);
-  return kinds.flat();
-}
+export const waitingPage: Page = {
+  async view({ calls, query: { cursor } }) {
+    const { items, next_cursor, total } = await calls.listWaits({ query: { cursor } });
+    const body = (
+      <>
+        <Heading title="Waiting for a person" meta={[`${count(total)} in all`]} />
+        <Waits items={items} />
+        <Pager next={next_cursor} />
+      </>
+    );
+    return { title: "Waiting for a person", body, live: LIVE_SECONDS };
+  },
+};
 
-async function askingRuns(calls: Calls): Promise<Wait[]> {
-  const { items } = await calls.listRuns({ query: { status: "interrupted", limit: EACH } });
-  const what = "A run has stopped to ask";
-  return items.map((run) => ({ need: "answer", what, text: titleOf(run), page: ["runs", run.id] }));
-}
-
-async function researchQuestions(calls: Calls): Promise<Wait[]> {
-  const { items } = await calls.listResearchQuestions({ query: { limit: EACH } });
-  return items.map(({ task_id, questions }) => ({
-    need: "answer",
-    what: "Research could not settle this",
-    text: questions[0]?.question ?? task_id,
-    page: ["tasks", task_id],
-  }));
-}
-
-function awaitsMaintainer(
-  verdict?: Pick<PastVerdict, "awaits_approval" | "awaits_acceptance">,
-): boolean {
-  return !!(verdict?.awaits_approval || verdict?.awaits_acceptance);
-}
-
-function ruleChange(text: string, ...page: string[]): Wait {
-  return {
-    need: "approve",
-    what: "It changes its tests, the gate model or the CI definitions",
-    text,
-    page,
-  };
-}
-
-function tasksThatChangeRules(tasks: JudgedTask[]): Wait[] {
-  const waiting = tasks.filter(({ standing }) => awaitsMaintainer(standing));
-  return waiting.map(({ task }) => ruleChange(task.task, "tasks", task.id));
-}
-
-/** A past verdict cannot know of a later approval, so each of these is judged again. */
-async function commitsThatChangeRules(calls: Calls, verdicts: PastVerdict[]): Promise<Wait[]> {
-  const asked = verdicts.filter((verdict) => awaitsMaintainer(verdict) && !verdict.task_id);
-  const commits = [...new Set(asked.flatMap(({ commit }) => commit ?? []))].slice(0, EACH);
-  const standings = await Promise.all(commits.map((commit) => peek(calls, { commit })));
-  const waiting = commits.filter((_, at) => awaitsMaintainer(standings[at]));
-  return waiting.map((commit) => ruleChange(`Commit ${short(commit)}`, "commits", commit));
-}
-
-async function proposedLearnings(calls: Calls): Promise<Wait[]> {
-  const { items } = await calls.listLearnings({ query: { status: "proposed", limit: EACH } });
-  return items.map(({ id, row, author }) => ({
-    need: "approve",
-    what: `${author.name} proposed this learning`,
-    text: row?.statement ?? id,
-    page: ["ledger", id],
-  }));
-}
-
-async function handovers(calls: Calls): Promise<Wait[]> {
-  const { items } = await calls.listTasks({ query: { outcome: "handed_over", limit: EACH } });
-  const what = "This task was handed over";
-  return items.map(({ id, task }) => ({ need: "resume", what, text: task, page: ["tasks", id] }));
-}
-
-export function Waiting({ waits }: { waits: Wait[] }): Child {
-  if (waits.length === 0) return null;
+export function Waits({ items }: { items: Wait[] }): Child {
   return (
-    <Section title="Waiting for a person">
-      <ul class="card rows">
-        {waits.map(({ need, what, text, page }) => (
-          <Row
-            status={<Status is={need} shape="person" />}
-            title={
-              <Link to={page}>
-                <Prose>{headline(text)}</Prose>
-              </Link>
-            }
-            meta={[what]}
-          />
-        ))}
-      </ul>
-    </Section>
+    <List items={items} empty={<Empty>Nothing waits for a person.</Empty>}>
+      {({ kind, id, title }) => (
+        <Row
+          status={<Status is={KINDS[kind].need} shape="person" />}
+          title={
+            <Link to={[KINDS[kind].page, id]}>
+              <Prose>{headline(title)}</Prose>
+            </Link>
+          }
+          meta={[KINDS[kind].what]}
+        />
+      )}
+    </List>
   );
 }

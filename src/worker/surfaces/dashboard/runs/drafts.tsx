@@ -26,17 +26,23 @@ export interface Revision {
   changes: Change[];
 }
 
-/** Compares two drafts by the writer: the agent, reviewers aside, that has replied most often. */
-export async function revisionOf(
-  { calls, query }: Visit,
-  run: RunDocument,
-): Promise<Revision | undefined> {
+/** The writer is the agent, reviewers aside, that has replied most often. Of equals it is the last. */
+export function draftsOf(run: RunDocument): { node?: string; drafts: HistoryEntry[] } {
   const replies = run.history.filter(({ nodeId, status }) => {
     const node = nodeOf(run.graph, nodeId);
     return status === "completed" && node.type === "agent" && !isReviewer(node);
   });
   const byNode = [...Map.groupBy(replies, ({ nodeId }) => nodeId)];
   const [node, drafts = []] = byNode.sort(([, a], [, b]) => a.length - b.length).at(-1) ?? [];
+  return { node, drafts };
+}
+
+/** Compares two of the writer's drafts. */
+export async function revisionOf(
+  { calls, query }: Visit,
+  run: RunDocument,
+): Promise<Revision | undefined> {
+  const { node, drafts } = draftsOf(run);
   if (!node || drafts.length < 2) return undefined;
 
   async function textOf({ id, nodeId, output }: HistoryEntry): Promise<string> {

@@ -6,6 +6,7 @@ import { valueAt } from "../../../../core/graphs/paths.ts";
 import { tokensOf } from "../../../../core/models/usage.ts";
 import { Section } from "../ui/blocks.tsx";
 import { count, duration } from "../ui/text.tsx";
+import { draftsOf } from "./drafts.tsx";
 import { dollars } from "./run-parts.tsx";
 
 /** The picture only repeats the text beside it. */
@@ -46,23 +47,26 @@ export function Budget({ usage, limits, step, nodeRuns, activeMs }: RunDocument)
   );
 }
 
-export function Scores({ graph, history }: RunDocument): Child {
-  const reviews = history.filter(({ nodeId }) => isReviewer(nodeOf(graph, nodeId)));
-  const scores = reviews
-    .map(({ output }) => valueAt(output, "score"))
-    .filter((score) => typeof score === "number");
+/** A round is one of the writer's drafts. A draft whose citations fail is never scored. */
+export function Scores(run: RunDocument): Child {
+  const { graph, history, input } = run;
+  const { drafts } = draftsOf(run);
+  const scores = history
+    .filter(({ nodeId }) => isReviewer(nodeOf(graph, nodeId)))
+    .flatMap(({ step, output }, at) => {
+      const score = valueAt(output, "score");
+      const round = drafts.filter((draft) => draft.step <= step).length || at + 1;
+      return typeof score === "number" ? { round, score } : [];
+    });
   if (scores.length === 0) return null;
   // A graph of a team's own may score out of 10 or 100.
-  const scale = 10 ** Math.ceil(Math.log10(Math.max(1, ...scores)));
+  const scale = 10 ** Math.ceil(Math.log10(Math.max(1, ...scores.map(({ score }) => score))));
+  const mark = valueAt(input, "minimumScore");
   return (
-    <Section title="Review scores">
+    <Section title="Review scores" aside={typeof mark === "number" && `${mark} passes`}>
       <ul class="card padded gauges">
-        {scores.map((score, round) => (
-          <Gauge
-            name={`Round ${round + 1}`}
-            text={<strong>{score}</strong>}
-            share={score / scale}
-          />
+        {scores.map(({ round, score }) => (
+          <Gauge name={`Round ${round}`} text={<strong>{score}</strong>} share={score / scale} />
         ))}
       </ul>
     </Section>

@@ -1,8 +1,10 @@
 import type { Child } from "hono/jsx";
 import { hasEnded, type RunDocument } from "../../../../core/graphs/document.ts";
 import type { Interrupt } from "../../../../core/graphs/offer.ts";
-import { Heading, Section } from "../ui/blocks.tsx";
+import { valueAt } from "../../../../core/graphs/paths.ts";
+import { Heading, List, Row, Section } from "../ui/blocks.tsx";
 import { Choices, FoldedForm, Form, TextArea } from "../ui/forms.tsx";
+import { NeedsMaintainer } from "../ui/needs.tsx";
 import { Commit, Link, Time } from "../ui/text.tsx";
 import { Command, Facts, Glance, Output } from "../ui/values.tsx";
 import { LIVE_SECONDS, may, type Page, useVisit } from "../visit.ts";
@@ -10,6 +12,7 @@ import { Drafts, revisionOf } from "./drafts.tsx";
 import { Budget, Scores } from "./gauges.tsx";
 import { GraphPicture } from "./graph-picture.tsx";
 import { NodeRuns } from "./node-runs.tsx";
+import { ResumeForm, resume } from "./resume.tsx";
 import { RunStatus, readable, titleOf } from "./run-parts.tsx";
 
 const RUNNING_SECONDS = 1;
@@ -30,10 +33,7 @@ export const runPage: Page = {
       return { notice: "Cancelled. What it had committed is kept." };
     },
 
-    async resume({ calls, id }) {
-      await calls.resumeRun({ params: { id } });
-      return { notice: "Resumed from its last step." };
-    },
+    resume,
   },
 
   async view(visit) {
@@ -50,6 +50,8 @@ export const runPage: Page = {
         <Attention {...run} />
         <div class="columns">
           <div>
+            <Job {...run} />
+            <Answers {...run} />
             <GraphPicture run={run} />
             {revision && <Drafts {...revision} />}
             {outcome && (
@@ -74,22 +76,24 @@ export const runPage: Page = {
   },
 };
 
-function Controls({ status }: RunDocument): Child {
+function Controls(run: RunDocument): Child {
+  const { status } = run;
   const visit = useVisit();
   if (!hasEnded(status) && may(visit, "cancelRun")) {
     return <FoldedForm label="Cancel" action="cancel" submit="Cancel the run" tone="danger" />;
   }
-  const hasStopped = status === "failed" || status === "cancelled";
-  return hasStopped && may(visit, "resumeRun") && <Form action="resume" submit="Resume" />;
+  return status === "cancelled" && may(visit, "resumeRun") && <ResumeForm {...run} />;
 }
 
 /** Why the run is not moving, if it is not. */
-function Attention({ id, status, executor, open, interrupt, error }: RunDocument): Child {
+function Attention(run: RunDocument): Child {
+  const { id, status, executor, open, interrupt, error } = run;
   if (interrupt) return <Question {...interrupt} />;
   if (error) {
     return (
       <Glance shape="fail" title={error.code}>
         <p class="written">{error.message}</p>
+        {may(useVisit(), "resumeRun") && <ResumeForm {...run} />}
       </Glance>
     );
   }
@@ -107,6 +111,7 @@ function Question({ id, nodeId, kind, prompt, options = [] }: Interrupt): Child 
   return (
     <Glance shape="person" title={`${nodeId} waits for an answer`}>
       <p class="written">{prompt}</p>
+      {!mayAnswer && <NeedsMaintainer to="answer" />}
       {mayAnswer && (
         <Form
           action="answer"
@@ -120,6 +125,37 @@ function Question({ id, nodeId, kind, prompt, options = [] }: Interrupt): Child 
         </Form>
       )}
     </Glance>
+  );
+}
+
+/** The heading has only the start of it. */
+function Job(run: RunDocument): Child {
+  const job = valueAt(run.input, "task");
+  if (typeof job !== "string" || job === titleOf(run)) return null;
+  return (
+    <Section title="Job">
+      <div class="card">
+        <Output label="The job">{job}</Output>
+      </div>
+    </Section>
+  );
+}
+
+function Answers({ history }: RunDocument): Child {
+  const answered = history.filter(({ question }) => question !== undefined);
+  if (answered.length === 0) return null;
+  return (
+    <Section title="Questions answered" total={answered.length}>
+      <List items={answered}>
+        {({ question, output, endedAt }) => (
+          <Row title={<span class="written">{question}</span>} aside={<Time at={endedAt} />}>
+            <p class="written">
+              {output === true ? "Yes" : output === false ? "No" : readable(output)}
+            </p>
+          </Row>
+        )}
+      </List>
+    </Section>
   );
 }
 

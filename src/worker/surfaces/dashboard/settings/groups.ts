@@ -1,7 +1,5 @@
-import { valueAt } from "../../../../core/graphs/paths.ts";
 import { EMBEDDING_PROVIDERS } from "../../../../core/learnings/settings.ts";
 import { providerSchema } from "../../../../core/models/settings.ts";
-import type { Fields } from "../fields.ts";
 
 export type Setting = { path: string; label: string; hint?: string } & (
   | { type: "text" | "number" | "list" | "flag" | "secret" }
@@ -24,7 +22,6 @@ export const GROUPS: Group[] = [
         path: "forge.api_url",
         label: "API URL",
         type: "text",
-        hint: "Changing it drops the token.",
       },
       { path: "forge.token", label: "Token", type: "secret" },
       { path: "forge.post_status", label: "Post the commit status", type: "flag" },
@@ -63,7 +60,6 @@ export const GROUPS: Group[] = [
         path: "model.base_url",
         label: "Base URL",
         type: "text",
-        hint: "Changing it drops the key.",
       },
       { path: "model.api_key", label: "API key", type: "secret" },
       { path: "ceilings.maxCostUsd", label: "Most that one run may cost, in USD", type: "number" },
@@ -84,7 +80,6 @@ export const GROUPS: Group[] = [
         path: "embedding.base_url",
         label: "Base URL",
         type: "text",
-        hint: "Changing it drops the key.",
       },
       { path: "embedding.api_key", label: "API key", type: "secret" },
     ],
@@ -102,6 +97,7 @@ export const GROUPS: Group[] = [
         type: "list",
         hint: "Folders or globs, one to a line.",
       },
+      { path: "research.judge", label: "Have the model judge answers", type: "flag" },
       {
         path: "research.refuse_caller",
         label: "Refuse sources that an agent supplied",
@@ -110,28 +106,3 @@ export const GROUPS: Group[] = [
     ],
   },
 ];
-
-/** A setting's value as its field holds it. */
-export function textOf(settings: unknown, { path }: Setting): string {
-  return [valueAt(settings, path) ?? []].flat().join("\n");
-}
-
-/** The merge patch for a group's form. A blank field resets its setting, but keeps a secret. */
-export function patchOf({ settings }: Group, fields: Fields): Record<string, unknown> {
-  const sections = new Map<string, unknown>();
-  for (const setting of settings) {
-    const text = fields[setting.path];
-    if (setting.type === "secret" && text === undefined) continue;
-    const value = parseSetting(setting, text);
-    const [section = "", key] = setting.path.split(".");
-    sections.set(section, key ? { ...(sections.get(section) ?? {}), [key]: value } : value);
-  }
-  return Object.fromEntries(sections);
-}
-
-function parseSetting({ type }: Setting, text: string | undefined): unknown {
-  if (type === "flag") return text === "true";
-  if (text === undefined) return null;
-  if (type === "list") return text.split(/\s*\n\s*/);
-  return type === "number" ? Number(text) : text;
-}

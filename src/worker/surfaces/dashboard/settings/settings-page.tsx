@@ -8,12 +8,22 @@ import { INVITED_ROLES } from "../../../../core/joining.ts";
 import { Problem } from "../../../../core/problem.ts";
 import { asInput } from "../fields.ts";
 import { Heading, List, Pager, Row } from "../ui/blocks.tsx";
-import { Checkbox, FoldedForm, Form, Input, SecretInput, Select, TextArea } from "../ui/forms.tsx";
+import {
+  Checkbox,
+  FoldedForm,
+  Form,
+  Input,
+  Original,
+  SecretInput,
+  Select,
+  TextArea,
+} from "../ui/forms.tsx";
 import { Status } from "../ui/status.tsx";
 import { Prose, Time } from "../ui/text.tsx";
 import { Command, Empty } from "../ui/values.tsx";
 import { type Page, useVisit } from "../visit.ts";
-import { GROUPS, patchOf, type Setting, textOf } from "./groups.ts";
+import { GROUPS, type Setting } from "./groups.ts";
+import { DROP_SECRET, patchOf, textOf } from "./patch.ts";
 
 const FORGES = { github: "GitHub", gitlab: "GitLab" };
 
@@ -48,12 +58,12 @@ export const settingsPage: Page = {
     async save({ calls }, fields) {
       const group = GROUPS.find(({ title }) => title === fields.subject);
       if (!group) throw Problem.invalid("unknown-action", "This page has no such form.");
-      await calls.updateSettings({ body: patchOf(group, fields) });
+      await calls.updateSettings({ body: patchOf(group, fields, await calls.getSettings()) });
       return { notice: `${group.title} settings saved.` };
     },
   },
 
-  async view({ calls, query }) {
+  async view({ calls, query, refused }) {
     const [settings, tokens] = await Promise.all([
       calls.getSettings(),
       calls.listTokens({ query: { cursor: query.cursor } }),
@@ -82,6 +92,13 @@ export const settingsPage: Page = {
                     <SettingField setting={setting} view={settings} />
                   ))}
                 </div>
+                {group.settings.map((setting) => (
+                  <Original name={setting.path} value={textOf(settings, setting)} />
+                ))}
+                {refused?.problem.code === "secret-dropped" &&
+                  refused.fields.subject === group.title && (
+                    <Checkbox name={DROP_SECRET} label="Delete the saved secret" />
+                  )}
               </Form>
             </div>
           </Panel>

@@ -6,6 +6,7 @@ import { isFailure, type Origin, type SourceVerdict } from "../../../../core/res
 import { plural } from "../../../../core/text.ts";
 import { FoldedRow, List, Meta, Row, Section } from "../ui/blocks.tsx";
 import { FoldedForm, TextArea } from "../ui/forms.tsx";
+import { NeedsMaintainer } from "../ui/needs.tsx";
 import { Status } from "../ui/status.tsx";
 import { clipped, Outside, Prose } from "../ui/text.tsx";
 import { Empty } from "../ui/values.tsx";
@@ -18,9 +19,15 @@ const ORIGINS: Record<Origin, string> = {
   caller: "the agent's own text",
 };
 
+const WORDINGS = {
+  judged: "The agent's wording, which a judge found supported",
+  unchecked: "The agent's wording, unchecked",
+};
+
 type Gap = TaskResearch["gaps"][number];
 
-export function Research({ of: research }: { of: TaskResearch | undefined }): Child {
+export function Research(props: { of: TaskResearch | undefined; isOpen: boolean }): Child {
+  const { of: research, isOpen } = props;
   if (!research) return null;
   const { gaps, latest, attempts_left, origin } = research;
   const aside = `Gaps: ${ORIGINS[origin]} · ${plural(attempts_left, "attempt")} left`;
@@ -28,7 +35,7 @@ export function Research({ of: research }: { of: TaskResearch | undefined }): Ch
     <Section title="Research" total={gaps.length} aside={aside}>
       <div class="stack">
         <List items={gaps} empty={<Empty>This task has no gaps to close.</Empty>}>
-          {(gap) => <GapRow gap={gap} research={research} />}
+          {(gap) => <GapRow gap={gap} research={research} isOpen={isOpen} />}
         </List>
         {!latest && gaps.length > 0 && (
           <Empty command="proofhouse research prompt">No findings have been submitted.</Empty>
@@ -39,11 +46,13 @@ export function Research({ of: research }: { of: TaskResearch | undefined }): Ch
   );
 }
 
-function GapRow({ gap, research }: { gap: Gap; research: TaskResearch }): Child {
+function GapRow(props: { gap: Gap; research: TaskResearch; isOpen: boolean }): Child {
+  const { gap, research, isOpen } = props;
   const { latest, entries } = research;
   const judged = latest?.verdict.gaps.find(({ id }) => id === gap.id);
   const answers = entries.filter((entry) => entry.gap === gap.id);
-  const mayAnswer = gap.status === "open" && may(useVisit(), "answerGap");
+  const mayAnswer = isOpen && gap.status === "open" && may(useVisit(), "answerGap");
+  const isAsked = isOpen && research.unanswered.some((question) => question.gap === gap.id);
   return (
     <Row
       id={`gap-${gap.id}`}
@@ -58,18 +67,24 @@ function GapRow({ gap, research }: { gap: Gap; research: TaskResearch }): Child 
       }
     >
       <Meta items={[gap.id, gap.severity, gap.category, judged?.reason?.replaceAll("_", " ")]} />
+      {gap.sentences?.map((sentence) => (
+        <blockquote class="excerpt">{sentence}</blockquote>
+      ))}
       {judged?.hint && (
         <p class="hint">
           <Prose>{judged.hint}</Prose>
         </p>
       )}
-      {latest && <Findings attempt={latest} sources={judged?.sources ?? []} />}
+      {latest && (
+        <Findings attempt={latest} sources={judged?.sources ?? []} support={gap.support} />
+      )}
       {answers.map(({ text, author }) => (
         <div class="finding">
           <p class="written">{text}</p>
           <Meta items={[<Status is="answer" shape="person" />, author]} />
         </div>
       ))}
+      {isAsked && !mayAnswer && <NeedsMaintainer to="answer" />}
       {mayAnswer && (
         <FoldedForm
           label="Answer"
@@ -91,7 +106,12 @@ function GapRow({ gap, research }: { gap: Gap; research: TaskResearch }): Child 
 }
 
 /** Each source's pointer, `/findings/F/sources/S`, says which answer it was given for. */
-function Findings({ attempt, sources }: { attempt: Attempt; sources: SourceVerdict[] }): Child {
+function Findings(props: {
+  attempt: Attempt;
+  sources: SourceVerdict[];
+  support: Gap["support"];
+}): Child {
+  const { attempt, sources, support = "unchecked" } = props;
   const placeIn = ({ pointer }: SourceVerdict, part: number): number =>
     Number(pointer.split("/").at(part));
   const byFinding = Map.groupBy(sources, (source) => placeIn(source, -3));
@@ -99,7 +119,12 @@ function Findings({ attempt, sources }: { attempt: Attempt; sources: SourceVerdi
     const finding = attempt.research.findings[position];
     return (
       <div class="finding">
-        <p class="written">{finding?.answer}</p>
+        {support !== "quoted" && (
+          <p class="written">
+            <span class="muted">{WORDINGS[support]}: </span>
+            {finding?.answer}
+          </p>
+        )}
         {verdicts.map((verdict) => (
           <Citation verdict={verdict} source={finding?.sources[placeIn(verdict, -1)]} />
         ))}

@@ -92,7 +92,7 @@ export function FoldedRow(props: PropsWithChildren<FoldedRowProps>): Child {
   const { id, open, status, title, summary, aside, children } = props;
   return (
     <li id={id} class="folded-row">
-      <details open={open}>
+      <details open={open} data-urgent={open ? "" : undefined}>
         <summary class="row">
           {status && <span class="row-status">{status}</span>}
           <span class="row-body">

@@ -1,26 +1,30 @@
 import { type Child, createContext, type PropsWithChildren, useContext } from "hono/jsx";
-import type { Fields } from "../fields.ts";
-import { useVisit } from "../visit.ts";
+import { randomHex } from "../../../../core/digest.ts";
+import { fieldNameOf, originalOf } from "../fields.ts";
+import { type Refusal, useVisit } from "../visit.ts";
 
-/** What was typed into the enclosing form, if it was just refused. */
-const Typed = createContext<Fields | undefined>(undefined);
+/** The enclosing form's refusal, if it was just refused. */
+const Typed = createContext<Refusal | undefined>(undefined);
 
 interface FormProps {
   action: string;
   /** What the form acts on, when a page has several with one action. */
   subject?: string;
+  /** For a page's only form of this action, so that it is the same form when its subject changes. */
+  sole?: boolean;
   /** Left out when the form's own buttons are its choices. */
   submit?: string;
   tone?: "primary" | "danger";
 }
 
-function useTyped({ action, subject }: FormProps): Fields | undefined {
-  const fields = useVisit().refused?.fields;
-  return fields?.action === action && fields.subject === subject ? fields : undefined;
+function useRefusal({ action, subject, sole }: FormProps): Refusal | undefined {
+  const { refused } = useVisit();
+  const isThis = refused?.fields.action === action && (sole || refused.fields.subject === subject);
+  return isThis ? refused : undefined;
 }
 
-function idOf({ action, subject = "" }: FormProps): string {
-  return `${action}-${subject}`;
+function idOf({ action, subject = "", sole }: FormProps): string {
+  return sole ? action : `${action}-${subject}`;
 }
 
 /** Posts to the page that it is on. With no fields, it is just a button. */
@@ -30,7 +34,8 @@ export function Form(props: PropsWithChildren<FormProps>): Child {
     <form id={idOf(props)} method="post" class={children ? "form" : undefined}>
       <input type="hidden" name="action" value={action} />
       {subject && <input type="hidden" name="subject" value={subject} />}
-      <Typed value={useTyped(props)}>{children}</Typed>
+      <input type="hidden" name="once" value={randomHex(8)} />
+      <Typed value={useRefusal(props)}>{children}</Typed>
       {submit && (
         <button type="submit" class={tone}>
           {submit}
@@ -43,7 +48,7 @@ export function Form(props: PropsWithChildren<FormProps>): Child {
 /** A form that stays out of the way until it is asked for, which also makes it a confirmation. */
 export function FoldedForm(props: PropsWithChildren<FormProps & { label: string }>): Child {
   return (
-    <details id={`fold-${idOf(props)}`} class="folded" open={useTyped(props) !== undefined}>
+    <details id={`fold-${idOf(props)}`} class="folded" open={useRefusal(props) !== undefined}>
       <summary class="button">{props.label}</summary>
       <div class="card padded">
         <Form {...props} />
@@ -61,9 +66,16 @@ interface FieldProps {
   placeholder?: string;
 }
 
-function useValue({ name, value }: FieldProps): string | undefined {
-  const typed = useContext(Typed);
-  return typed ? typed[name] : value;
+/** After a refusal, a field holds what was typed, and tells the page's banner what it is called. */
+function useValue({ name, label, value }: FieldProps): string | undefined {
+  const refusal = useContext(Typed);
+  refusal?.labels.set(name, label);
+  return refusal ? refusal.fields[name] : value;
+}
+
+function useInvalid({ name }: { name: string }): "true" | undefined {
+  const errors = useContext(Typed)?.problem.errors;
+  return errors?.some(({ pointer }) => fieldNameOf(pointer) === name) ? "true" : undefined;
 }
 
 function Labelled({ label, hint, children }: PropsWithChildren<FieldProps>): Child {
@@ -77,6 +89,17 @@ function Labelled({ label, hint, children }: PropsWithChildren<FieldProps>): Chi
   );
 }
 
+/** What a field held when its page was made. */
+export function Original({ name, value }: { name: string; value: string }): Child {
+  const refusal = useContext(Typed);
+  const field = originalOf(name);
+  // After a conflict the reader has been told the new value, and may save over it.
+  const isKept = refusal && !(useInvalid({ name }) && refusal.problem.code === "setting-changed");
+  return (
+    <input type="hidden" name={field} value={(isKept && refusal.fields[field]) || `=${value}`} />
+  );
+}
+
 export function Input(props: FieldProps): Child {
   const { name, required, placeholder } = props;
   return (
@@ -86,17 +109,20 @@ export function Input(props: FieldProps): Child {
         required={required}
         placeholder={placeholder}
         value={useValue(props)}
+        aria-invalid={useInvalid(props)}
         autocomplete="off"
       />
     </Labelled>
   );
 }
 
-/** Never filled in again, even after a refusal. */
+/** Never sent back to the browser, so after a refusal it must be typed again. */
 export function SecretInput(props: FieldProps): Child {
-  const { name, required, placeholder } = props;
+  const { name, placeholder } = props;
+  const wasTyped = useValue({ ...props, value: undefined }) !== undefined;
+  const required = props.required || wasTyped;
   return (
-    <Labelled {...props}>
+    <Labelled {...props} hint={wasTyped ? "This was not saved. Enter it again." : props.hint}>
       <input
         name={name}
         required={required}
@@ -112,7 +138,13 @@ export function TextArea(props: FieldProps): Child {
   const { name, required, placeholder } = props;
   return (
     <Labelled {...props}>
-      <textarea name={name} required={required} placeholder={placeholder} rows={3}>
+      <textarea
+        name={name}
+        required={required}
+        placeholder={placeholder}
+        rows={3}
+        aria-invalid={useInvalid(props)}
+      >
         {useValue(props)}
       </textarea>
     </Labelled>
@@ -125,7 +157,7 @@ export function Select(props: FieldProps & { options: readonly string[] }): Chil
   const value = useValue(props);
   return (
     <Labelled {...props}>
-      <select name={name}>
+      <select name={name} aria-invalid={useInvalid(props)}>
         {placeholder && <option value="">{placeholder}</option>}
         {options.map((option) => (
           <option value={option} selected={option === value}>

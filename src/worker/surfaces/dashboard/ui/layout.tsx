@@ -4,9 +4,9 @@ import type { Actor } from "../../../../core/actor.ts";
 import { isMaintainer } from "../../../../core/actor.ts";
 import type { ProblemDocument } from "../../../../core/problem.ts";
 import { ASSETS, LOGO_PATHS } from "../assets/assets.ts";
-import { pathOf } from "../visit.ts";
+import { type Notice, pathOf, type Refusal } from "../visit.ts";
+import { ProblemBanner, Unsent } from "./problems.tsx";
 import { Icon, Shapes } from "./status.tsx";
-import { Prose } from "./text.tsx";
 
 interface Place {
   actor?: Actor;
@@ -18,7 +18,8 @@ interface Place {
 interface LayoutProps extends Place {
   title: string;
   narrow?: boolean;
-  notice?: string;
+  notice?: Notice;
+  refused?: Refusal;
   problem?: ProblemDocument;
 }
 
@@ -26,13 +27,14 @@ const TABS = [
   ["", "Overview"],
   ["tasks", "Tasks"],
   ["gates", "Gates"],
+  ["reviews", "Reviews"],
   ["runs", "Runs"],
   ["ledger", "Ledger"],
   ["settings", "Settings"],
 ] as const;
 
 export function Layout(props: PropsWithChildren<LayoutProps>): Child {
-  const { title, slug, live, narrow, notice, problem, children } = props;
+  const { title, slug, live, narrow, notice, refused, problem, children } = props;
   return (
     <>
       {raw("<!doctype html>")}
@@ -50,18 +52,13 @@ export function Layout(props: PropsWithChildren<LayoutProps>): Child {
           <Masthead {...props} />
           <main id="main" class={narrow ? "narrow" : undefined} tabindex={-1}>
             {notice && (
-              <div class="banner pass" role="status">
-                <Icon shape="pass" /> {notice}
+              <div class={`banner ${notice.tone}`} role="status">
+                <Icon shape={notice.tone} /> {notice.text}
               </div>
             )}
-            {problem && (
-              <div class="banner fail" role="alert">
-                <Icon shape="fail" />
-                <div>
-                  <ProblemText problem={problem} />
-                </div>
-              </div>
-            )}
+            {refused && <ProblemBanner {...refused} />}
+            <Unsent refused={refused} />
+            {problem && <ProblemBanner problem={problem} />}
             <div id="page" class="page" data-live={live}>
               {children}
             </div>
@@ -124,19 +121,5 @@ function Masthead({ actor, slug, path = "", live }: Place): Child {
         </form>
       )}
     </header>
-  );
-}
-
-export function ProblemText({ problem }: { problem: ProblemDocument }): Child {
-  return (
-    <>
-      <Prose>{problem.detail}</Prose>
-      {problem.errors?.map(({ pointer, detail }) => (
-        <p>
-          {pointer && <strong>{pointer.slice(1).replaceAll("/", ".")}: </strong>}
-          <Prose>{detail}</Prose>
-        </p>
-      ))}
-    </>
   );
 }

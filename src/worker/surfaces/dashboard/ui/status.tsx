@@ -29,9 +29,30 @@ const SHAPES = {
 export type Shape = keyof typeof SHAPES;
 
 const WORDS: Record<Shape, string[]> = {
-  pass: ["pass", "verified", "closed", "completed", "approved", "proceed", "holds", "accepted"],
-  fail: ["fail", "failed", "refused", "altered"],
-  warn: ["stale", "open", "partial", "flaky", "revise", "best-effort", "review-unavailable"],
+  pass: [
+    "pass",
+    "verified",
+    "closed",
+    "completed",
+    "approved",
+    "proceed",
+    "holds",
+    "accepted",
+    "fixed",
+  ],
+  fail: ["fail", "failed", "refused", "altered", "changes-requested", "blocking"],
+  warn: [
+    "stale",
+    "owed",
+    "waived",
+    "major",
+    "open",
+    "partial",
+    "flaky",
+    "revise",
+    "best-effort",
+    "review-unavailable",
+  ],
   blocked: ["blocked"],
   waiting: ["queued", "waiting", "unverified", "handed_over"],
   unknown: ["unknown", "unavailable"],

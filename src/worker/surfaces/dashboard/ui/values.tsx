@@ -29,15 +29,17 @@ export function Figures({ of }: { of: Record<string, Child> }): Child {
 }
 
 interface GlanceProps {
+  id?: string;
   shape: Shape;
   title: string;
   aside?: Child;
 }
 
 /** The one thing that a page most has to say. */
-export function Glance({ shape, title, aside, children }: PropsWithChildren<GlanceProps>): Child {
+export function Glance(props: PropsWithChildren<GlanceProps>): Child {
+  const { id = "glance", shape, title, aside, children } = props;
   return (
-    <div id="glance" class={`glance ${shape}`}>
+    <div id={id} class={`glance ${shape}`}>
       <Icon shape={shape} />
       <div class="glance-body">
         <h2 aria-live="polite">{title}</h2>

@@ -5,6 +5,7 @@ import { Printed, Provenance } from "../gates/gate-run-parts.tsx";
 import { Failures } from "../gates/tests.tsx";
 import { FoldedRow, List, Section } from "../ui/blocks.tsx";
 import { FoldedForm, Input } from "../ui/forms.tsx";
+import { NeedsMaintainer } from "../ui/needs.tsx";
 import { Status } from "../ui/status.tsx";
 import { Link, sentence } from "../ui/text.tsx";
 import { Command, Empty, Facts, Paths } from "../ui/values.tsx";
@@ -27,12 +28,14 @@ function GateRow({ gate, completion }: { gate: JudgedGate; completion: Completio
   const { id, title, status, reason, remediation, required, runs, evidence, stale_files } = gate;
   const { plan, tree, commit } = completion;
   const isOwed = refuses(status) || isUnverified(status);
-  const mayWaive = isOwed && required && commit && may(useVisit(), "approve");
+  const isWaivable = isOwed && required && commit;
+  const mayWaive = isWaivable && may(useVisit(), "approve");
+  const failsAllTheSame = gate.waived && evidence !== undefined;
   const facts = {
     Checks: title !== id && title,
     "Why planned": Object.hasOwn(plan.selected, id) && plan.selected[id],
     Command: runs && <code>{runs}</code>,
-    Evidence: evidence && (
+    [failsAllTheSame ? "Its failure" : "Evidence"]: evidence && (
       <Provenance run={evidence} reused={status === "pass" && evidence.tree !== tree} />
     ),
     "Changed since": stale_files?.length ? <Paths paths={stale_files} /> : undefined,
@@ -41,8 +44,8 @@ function GateRow({ gate, completion }: { gate: JudgedGate; completion: Completio
   return (
     <FoldedRow
       id={`gate-${id}`}
-      open={refuses(status)}
-      status={<Status is={status} />}
+      open={refuses(status) || failsAllTheSame}
+      status={<Status is={gate.waived ? "waived" : status} />}
       title={id}
       summary={sentence(reason)}
       aside={gate.trust && <span class="tag">{gate.trust}</span>}
@@ -53,6 +56,7 @@ function GateRow({ gate, completion }: { gate: JudgedGate; completion: Completio
       ) : (
         evidence?.output && <Printed {...evidence} />
       )}
+      {isWaivable && !mayWaive && refuses(status) && <NeedsMaintainer to="waive a gate" />}
       <div class="actions">
         {mayWaive && (
           <FoldedForm

@@ -1,14 +1,15 @@
 import type { Child } from "hono/jsx";
-import type { Calls } from "../../../../api/calls.ts";
 import type { Completion, JudgedGate } from "../../../../core/gates/completion.ts";
 import type { FileDiff } from "../../../../core/harness/diffs.ts";
-import { type JudgedHarness, MAX_NAMED } from "../../../../core/harness/schemas.ts";
+import type { HarnessFile, JudgedHarness } from "../../../../core/harness/schemas.ts";
 import { awaitsPerson, isSound } from "../../../../core/harness/status.ts";
 import { FoldedRow, List, Section } from "../ui/blocks.tsx";
+import { Diff } from "../ui/diff.tsx";
 import { Form, Input } from "../ui/forms.tsx";
+import { NeedsMaintainer } from "../ui/needs.tsx";
 import { Status } from "../ui/status.tsx";
 import { Link, sentence } from "../ui/text.tsx";
-import { Command, Facts, Output, Paths } from "../ui/values.tsx";
+import { Command, Facts, Paths } from "../ui/values.tsx";
 import { type Action, may, useVisit } from "../visit.ts";
 
 type Edited = JudgedGate & { harness: JudgedHarness };
@@ -27,13 +28,11 @@ function editedIn({ gates }: Completion): Edited[] {
   );
 }
 
-/** The diffs that a person may have to judge, or has judged. */
-export async function harnessDiffs(calls: Calls, completion: Completion): Promise<FileDiff[]> {
-  const all = editedIn(completion)
+/** The files that a person may have to judge, or has judged. */
+export function harnessFiles(completion: Completion): HarnessFile[] {
+  return editedIn(completion)
     .filter(({ harness }) => harness.status !== "holds" && harness.status !== "queued")
     .flatMap(({ harness }) => harness.files ?? []);
-  const files = [...new Map(all.map((file) => [file.path, file])).values()].slice(0, MAX_NAMED);
-  return files.length > 0 ? (await calls.diffHarness({ body: { files } })).items : [];
 }
 
 export function Harnesses({ of: completion, diffs }: { of: Completion; diffs: FileDiff[] }): Child {
@@ -64,10 +63,7 @@ function HarnessRow(props: { gate: Edited; completion: Completion; diffs: FileDi
       </>
     ),
     "Accepted by": harness.accepted_by,
-    Next:
-      status === "queued"
-        ? remediation && <Command>{remediation}</Command>
-        : !mayAccept && awaitsPerson(status) && "A maintainer can accept it here.",
+    Next: status === "queued" && remediation && <Command>{remediation}</Command>,
   };
   return (
     <FoldedRow
@@ -83,6 +79,7 @@ function HarnessRow(props: { gate: Edited; completion: Completion; diffs: FileDi
           <Diff {...diff} />
         ))}
         {mayAccept && <AcceptForm gate={id} completion={props.completion} />}
+        {awaitsPerson(status) && !mayAccept && <NeedsMaintainer to="accept this" />}
       </div>
     </FoldedRow>
   );
@@ -102,27 +99,4 @@ function AcceptForm({ gate, completion }: { gate: string; completion: Completion
       <Input name="why" label="Reason" placeholder="Optional" />
     </Form>
   );
-}
-
-function Diff({ path, hunks, omitted }: FileDiff): Child {
-  return (
-    <div class="diff">
-      <code>{path}</code>
-      {omitted ? (
-        <p class="muted">Not shown: {omitted}.</p>
-      ) : (
-        <Output label={`Changes to ${path}`}>
-          {hunks.map(({ newStart, lines }) => [
-            <span class="muted">{`line ${newStart}\n`}</span>,
-            ...lines.map(diffLine),
-          ])}
-        </Output>
-      )}
-    </div>
-  );
-}
-
-function diffLine(line: string): Child {
-  if (line.startsWith("+")) return <ins>{`${line}\n`}</ins>;
-  return line.startsWith("-") ? <del>{`${line}\n`}</del> : `${line}\n`;
 }

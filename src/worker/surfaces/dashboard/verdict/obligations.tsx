@@ -1,11 +1,11 @@
 import type { Child } from "hono/jsx";
-import type { Completion, Status as Standing } from "../../../../core/gates/completion.ts";
+import type { Completion, Status as GateStatus } from "../../../../core/gates/completion.ts";
 import { FoldedRow, List, Section } from "../ui/blocks.tsx";
 import { Status } from "../ui/status.tsx";
 import { sentence } from "../ui/text.tsx";
 import { Command, Facts, Paths } from "../ui/values.tsx";
 
-function remedy(status: Standing, remediation: string): Child {
+function remedy(status: GateStatus, remediation: string): Child {
   return status !== "pass" && status !== "exempt" && <Command>{remediation}</Command>;
 }
 
@@ -22,6 +22,7 @@ export function Obligations({ obligations }: Completion): Child {
         {({ id, title, declared, status, reason, because, remediation }) => (
           <FoldedRow
             id={`obligation-${id}`}
+            open={declared && status !== "pass"}
             status={<Status is={status} />}
             title={id}
             summary={sentence(reason)}

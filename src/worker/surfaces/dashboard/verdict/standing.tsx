@@ -1,25 +1,35 @@
 import type { Child } from "hono/jsx";
 import type { Completion } from "../../../../core/gates/completion.ts";
+import { summarise, type VerdictSummary } from "../../../../core/gates/history.ts";
 import { listed } from "../../../../core/gates/wording.ts";
 import { Status } from "../ui/status.tsx";
 
-/** What a whole verdict and a remembered one have in common. */
-export type Standing = Pick<
-  Completion,
-  "finishable" | "verified" | "blocking" | "unverified" | "doubts"
->;
+/** A whole verdict or a remembered one, and whether its task's research waits for a person. */
+export type Standing = VerdictSummary & { isAsking?: boolean };
 
-/** Finishable is not a pass: it may mean only that nothing has been run. */
-export function wordFor({ finishable, verified }: Standing): "verified" | "unverified" | "refused" {
-  if (verified) return "verified";
-  return finishable ? "unverified" : "refused";
+export function standingOf(completion: Completion, isAsking?: boolean): Standing {
+  return { ...summarise(completion, undefined), isAsking };
+}
+
+/** Only `verified` is green. Finishable may mean no more than that nothing has been run. */
+export function wordFor(
+  standing: Standing,
+): "refused" | "altered" | "ask" | "unverified" | "owed" | "verified" {
+  if (!standing.finishable) return "refused";
+  if (standing.refused_for === "altered") return "altered";
+  if (standing.isAsking) return "ask";
+  if (!standing.verified) return "unverified";
+  return standing.owed ? "owed" : "verified";
 }
 
 /** What most stands in the way, in a few words. */
-export function obstacleOf({ blocking, unverified, doubts }: Standing): string | undefined {
+export function obstacleOf(standing: Standing): string | undefined {
+  const { blocking, unverified, doubts, owed, isAsking } = standing;
   if (blocking.length > 0) return `Blocked by ${listed(blocking)}`;
   if (doubts[0]) return doubts[0].split(/\.(?: |$)/, 1)[0];
-  return unverified.length > 0 ? `No pass yet for ${listed(unverified)}` : undefined;
+  if (isAsking) return "Its research has ended in questions";
+  if (unverified.length > 0) return `No pass yet for ${listed(unverified)}`;
+  return owed && `It cannot be completed until it discharges ${listed(owed)}`;
 }
 
 export function StandingStatus({ of }: { of: Standing }): Child {

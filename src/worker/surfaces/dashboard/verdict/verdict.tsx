@@ -1,22 +1,27 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Calls } from "../../../../api/calls.ts";
 import type { Completion, Plan } from "../../../../core/gates/completion.ts";
 import { hasNoChange } from "../../../../core/gates/essentials.ts";
 import { grounds } from "../../../../core/gates/wording.ts";
 import type { FileDiff } from "../../../../core/harness/diffs.ts";
+import { MAX_NAMED } from "../../../../core/harness/schemas.ts";
 import { plural } from "../../../../core/text.ts";
 import { List, Row, Section } from "../ui/blocks.tsx";
-import { FoldedForm, Input } from "../ui/forms.tsx";
 import { Status, shapeOf } from "../ui/status.tsx";
 import { Commit, Prose, ShortId } from "../ui/text.tsx";
-import { Command, Facts, Glance, Paths } from "../ui/values.tsx";
-import { type Action, may, useVisit } from "../visit.ts";
+import { Facts, Glance, Paths } from "../ui/values.tsx";
+import type { Action } from "../visit.ts";
 import { Gates } from "./gates.tsx";
-import { acceptHarness, Harnesses } from "./harness.tsx";
+import { acceptHarness, Harnesses, harnessFiles } from "./harness.tsx";
 import { Obligations, Questions } from "./obligations.tsx";
-import { obstacleOf, wordFor } from "./standing.tsx";
+import { approveModel, RuleChange } from "./rules.tsx";
+import { obstacleOf, standingOf, wordFor } from "./standing.tsx";
 
 const HEADLINES = {
   verified: "Verified",
+  owed: "Its gates pass, but it owes an obligation",
+  ask: "It waits for a person's answer",
+  altered: "Not verified: it alters its checks",
   unverified: "Finishable, but not verified",
   refused: "Not finishable",
 };
@@ -27,12 +32,7 @@ const LANDED =
 /** Each form names the tree or commit that was on the screen, which a task may since have left. */
 export const verdictActions = {
   acceptHarness,
-
-  async approveModel({ calls }, { subject: tree = "", why }) {
-    const snapshot = { tree, head: null, branch: null };
-    await calls.approve({ body: { kind: "model", snapshot, why } });
-    return { notice: "The changed rules are approved." };
-  },
+  approveModel,
 
   async waive({ calls }, { subject = "", why = "" }) {
     const [commit = "", gate = ""] = subject.split(" ");
@@ -41,17 +41,32 @@ export const verdictActions = {
   },
 } satisfies Record<string, Action>;
 
-/** A whole verdict. Children go below its findings, and `aside` above its plan. */
-export function Verdict(
-  props: PropsWithChildren<{ of: Completion; diffs: FileDiff[]; aside?: Child }>,
-): Child {
-  const { of: completion, aside, children } = props;
+/** The changed rules and checks that a verdict's page shows. */
+export async function diffsFor(calls: Calls, completion: Completion): Promise<FileDiff[]> {
+  const all = [...(completion.rule_change?.files ?? []), ...harnessFiles(completion)];
+  const files = [...new Map(all.map((file) => [file.path, file])).values()].slice(0, MAX_NAMED);
+  return files.length > 0 ? (await calls.diffHarness({ body: { files } })).items : [];
+}
+
+interface VerdictProps {
+  of: Completion;
+  diffs: FileDiff[];
+  /** It goes above the plan. */
+  aside?: Child;
+  /** Whether the task's research has questions that nobody has answered. */
+  isAsking?: boolean;
+}
+
+/** A whole verdict. Children go below its findings. */
+export function Verdict(props: PropsWithChildren<VerdictProps>): Child {
+  const { of: completion, aside, isAsking, children } = props;
   const notes = completion.findings.filter((finding) => !completion.doubts.includes(finding));
   return (
     <>
-      <Summary {...completion} />
+      <Summary completion={completion} isAsking={isAsking} />
       <div class="columns">
         <div>
+          <RuleChange of={completion} diffs={props.diffs} />
           <Harnesses of={completion} diffs={props.diffs} />
           <Gates {...completion} />
           {notes.length > 0 && (
@@ -80,51 +95,35 @@ function Finding({ children }: { children: string }): Child {
   );
 }
 
-function Summary(completion: Completion): Child {
-  const { present, doubts, tree, base, commit, awaits_approval } = completion;
-  const word = wordFor(completion);
-  const mayApprove = awaits_approval && may(useVisit(), "approve");
-  const obstacle = obstacleOf({ ...completion, doubts: [] });
+function Summary({ completion, isAsking }: { completion: Completion; isAsking?: boolean }): Child {
+  const { present, doubts } = completion;
+  const standing = standingOf(completion, isAsking);
+  const word = wordFor(standing);
+  const obstacle = obstacleOf({ ...standing, doubts: [] });
+  const isIdle = word === "verified" && hasNoChange(completion);
   return (
     <Glance
-      shape={shapeOf(word)}
-      title={hasNoChange(completion) ? "No change yet" : HEADLINES[word]}
+      shape={isIdle ? "none" : shapeOf(word)}
+      title={isIdle ? "No change yet" : HEADLINES[word]}
       aside={<Tallies {...completion} />}
     >
-      {word === "verified" && <p>{groundsOf(completion)}</p>}
+      {word === "verified" && !isIdle && <p>{groundsOf(completion)}</p>}
       {!present && completion.on_default_branch && <p>{LANDED}</p>}
       {obstacle && <p>{obstacle}.</p>}
       {doubts.map((doubt) => (
         <p>{doubt}</p>
       ))}
-      {mayApprove && (
-        <FoldedForm
-          label="Approve the changed rules"
-          action="approveModel"
-          subject={tree}
-          submit="Approve"
-          tone="primary"
-        >
-          <p>
-            This accepts the gate model and the CI definitions as they are in these files. Read the
-            change first.
-          </p>
-          {base && commit && (
-            <Command>{`git diff ${base.slice(0, 12)} ${commit.slice(0, 12)}`}</Command>
-          )}
-          <Input name="why" label="Reason" placeholder="Optional" />
-        </FoldedForm>
-      )}
     </Glance>
   );
 }
 
-function Tallies({ tallies }: Completion): Child {
+function Tallies({ gates }: Completion): Child {
+  const tallies = Map.groupBy(gates, ({ status, waived }) => (waived ? "waived" : status));
   return (
     <ul class="tallies" aria-label="Gates by status">
-      {Object.entries(tallies).map(([status, gates]) => (
+      {Array.from(tallies, ([status, { length }]) => (
         <li>
-          <strong>{gates}</strong> <Status is={status} />
+          <strong>{length}</strong> <Status is={status} />
         </li>
       ))}
     </ul>
