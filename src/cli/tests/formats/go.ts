@@ -33,15 +33,18 @@ const STATUSES = new Map<string, TestResult["status"]>([
   ["skip", "skipped"],
 ]);
 const FRAMING = /^\s*(=== [A-Z]+ |--- (PASS|FAIL|SKIP): )/;
+/** Before Go 1.24, a package that does not compile gets this plain line and no event. */
+const UNBUILT = /^FAIL\s+(\S+) \[(?:build|setup) failed\]\s*$/;
 
 export function readGo(text: string): TestResult[] {
   const reader = new GoReader();
   for (const [at, line] of text.split("\n").entries()) {
-    // With `2>&1`, the compiler's own lines come between the events.
-    if (!line.trimStart().startsWith("{")) continue;
     const event = goEventIn(line);
-    if (!event) throw new Error(`line ${at + 1} is no event of go test.`);
-    reader.add(event);
+    if (event) reader.add(event);
+    // With `2>&1`, the compiler's own lines come between the events.
+    else if (line.trimStart().startsWith("{")) {
+      throw new Error(`line ${at + 1} is no event of go test.`);
+    }
   }
   const [unfinished] = reader.unfinished();
   if (unfinished !== undefined) throw new Error(`package ${unfinished} has no result.`);
@@ -55,6 +58,8 @@ export function readGo(text: string): TestResult[] {
 }
 
 export function goEventIn(line: string): GoEvent | undefined {
+  const unbuilt = UNBUILT.exec(line)?.[1];
+  if (unbuilt) return { Action: "fail", Package: unbuilt, Output: `${line}\n` };
   try {
     const event = JSON.parse(line);
     return typeof event.Action === "string" ? event : undefined;
