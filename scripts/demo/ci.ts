@@ -2,11 +2,12 @@ import { spawnSync } from "node:child_process";
 import { sign } from "@octokit/webhooks-methods";
 import { confirm, REPO, type Stage } from "./stage.ts";
 
-export const LINT = "biome check --error-on-warnings src/worker/platform/registry";
+export const TEST_FILE = "test/limits.test.mjs";
+export const TEST_COMMAND = `node --test ${TEST_FILE}`;
 
 /** Plays GitHub Actions: runs the job on a fresh clone, and delivers what GitHub would. */
 export async function runCi(stage: Stage, hook: { url: string; secret: string }): Promise<void> {
-  const { status } = spawnSync(LINT, { cwd: stage.checkout.clone().root, shell: true });
+  const { status } = spawnSync(TEST_COMMAND, { cwd: stage.checkout.clone().root, shell: true });
   const now = new Date().toISOString();
   const outcome = {
     run_attempt: 1,
@@ -20,7 +21,7 @@ export async function runCi(stage: Stage, hook: { url: string; secret: string })
       ...outcome,
       id: 2,
       run_id: 1,
-      name: "lint",
+      name: "test",
       workflow_name: "CI",
       started_at: now,
       completed_at: now,

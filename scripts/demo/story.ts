@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { OutputOf } from "../../src/api/calls.ts";
-import { LINT, runCi } from "./ci.ts";
+import { runCi, TEST_COMMAND, TEST_FILE } from "./ci.ts";
 import { CITED_FILE, citedLine } from "./cited.ts";
 import { confirm, type Stage } from "./stage.ts";
 
@@ -10,10 +10,21 @@ const LEARNING = "Token look-ups are cached in each isolate, so a revocation is 
 
 const MODEL = `version: 1
 gates:
-  - { id: lint, job: lint, runs: ${LINT} }
+  - { id: test, job: test, runs: ${TEST_COMMAND} }
 classes:
-  - { id: code, paths: ["src/**"], gates: [lint] }
+  - { id: code, paths: ["src/**", "test/**"], gates: [test] }
   - { id: docs, paths: ["docs/**"], gates: [] }
+`;
+
+const TEST = `import assert from "node:assert";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+const [, limit] = /FRESH_MS = (\\w+)/.exec(readFileSync("${CITED_FILE}", "utf8"));
+const ms = Number(limit.replaceAll("_", ""));
+
+test("a busy caller costs one look-up a second at most", () => assert(ms >= 1000));
+test("a revoked token stops working within a minute", () => assert(ms <= 60_000));
 `;
 
 const REPORT = `---
@@ -46,7 +57,9 @@ export async function setUp(stage: Stage): Promise<void> {
     "This is a temporary clone of Proofhouse itself, with its gates cut down to one quick one.",
   );
   stage.checkout.git("checkout", "--quiet", "-B", "main");
-  stage.checkout.commit({ ".proofhouse/gates.yaml": MODEL }, "Keep only the lint gate");
+  // With a remote, the trusted tip would follow that, and not the commit made here.
+  stage.checkout.git("remote", "remove", "origin");
+  stage.checkout.commit({ ".proofhouse/gates.yaml": MODEL, [TEST_FILE]: TEST }, "Keep one gate");
 
   await stage.show("root", ["repo", "register"]);
   const roles = { maintainer: "maintainer", "agent-1": "agent", "agent-2": "agent" };
@@ -121,7 +134,14 @@ export async function gates(stage: Stage): Promise<void> {
     stage.checkout.write({ [CITED_FILE]: source.replace(/(?<=FRESH_MS = )\w+/, ms) });
   };
 
-  stage.say("The agent makes its change and runs the gate.");
+  stage.say("The agent goes too far, which breaks a test. It skips the test, and runs the gate.");
+  setLimit("0");
+  stage.checkout.write({ [TEST_FILE]: TEST.replace("test(", "test.skip(") });
+  await stage.show("agent-1", ["gates", "run"]);
+  await stage.show("agent-1", ["task", "finish", "--outcome", "completed"], 1);
+
+  stage.say("It puts the test back, makes a change that passes it, and runs the gate.");
+  stage.checkout.write({ [TEST_FILE]: TEST });
   setLimit("2_500");
   await stage.show("agent-1", ["gates", "run"]);
   stage.say("It makes one more small edit, and says that it has finished.");
@@ -129,7 +149,7 @@ export async function gates(stage: Stage): Promise<void> {
   await stage.show("agent-1", ["task", "finish", "--outcome", "completed"], 1);
 
   stage.say(
-    "It commits. The demo plays CI: it lints a fresh clone and sends GitHub's signed webhooks.",
+    "It commits. The demo plays CI: it tests a fresh clone and sends GitHub's signed webhooks.",
   );
   stage.checkout.commit({}, JOB);
   const hook = await stage.ask<{ url: string; secret: string }>("maintainer", [
@@ -154,9 +174,12 @@ export async function restart(stage: Stage): Promise<void> {
         ["run", "show"],
       ].map((args) => stage.ask("agent-2", args)),
     );
-  const before = JSON.stringify(await record());
+  // How often a row was briefed is written lazily, so a crash may lower that count.
+  const stored = async (): Promise<string> =>
+    JSON.stringify(await record(), (key, value) => (key === "briefed" ? undefined : value));
+  const before = await stored();
   await stage.service.restart();
-  confirm(JSON.stringify(await record()) === before, "the record is as it was");
+  confirm((await stored()) === before, "the record is as it was");
 
   stage.say(
     "The task, the run and the learning are all still there, and so is the signed receipt.",

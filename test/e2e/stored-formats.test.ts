@@ -16,7 +16,7 @@ function fromRecord(answers) {
     JSON.parse(JSON.stringify(verdict), (key, value) => {
       if (key === "remediation") return undefined;
       if (key === "obligations") return value.filter(({ applicable }) => applicable);
-      if (key === "claims") return value.map(({ id, status }) => ({ id, status }));
+      if (key === "questions") return value.map(({ id, status }) => ({ id, status }));
       return value;
     });
   const { taskVerdict, commitVerdict } = answers;

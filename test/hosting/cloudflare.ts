@@ -133,9 +133,11 @@ export class LocalCloudflare {
     const form = await body.formData();
     const metadata = JSON.parse(form.get("metadata"));
     const earlier = (name) => this.worker?.metadata.bindings.find((held) => held.name === name);
-    metadata.bindings = metadata.bindings.map((binding) =>
-      binding.type === "inherit" ? earlier(binding.name) : binding,
-    );
+    metadata.bindings = metadata.bindings.map((binding) => {
+      if (binding.type === "inherit") return earlier(binding.name);
+      // The settings give a database's id under both of its names.
+      return binding.type === "d1" ? { ...binding, id: binding.database_id } : binding;
+    });
     this.worker = { metadata, modules: [...form.keys()].filter((name) => name !== "metadata") };
     for (const { type, name, text } of metadata.bindings) {
       if (type === "secret_text") this.secrets.set(name, text);
