@@ -9,6 +9,7 @@ import {
 import { Hono } from "hono";
 import product from "../../src/worker/index.ts";
 import type { Env } from "../../src/worker/platform/env.ts";
+import { type RowCounts, takeRowCounts } from "./count-rows.ts";
 
 export * from "../../src/worker/index.ts";
 
@@ -27,6 +28,10 @@ export class FloorObject extends DurableObject<FloorEnv> {
 
   insert(body: string): void {
     this.ctx.storage.sql.exec("INSERT INTO rows (body) VALUES (?)", body);
+  }
+
+  rowCounts(): RowCounts {
+    return takeRowCounts(this.ctx.storage);
   }
 
   stepped(): void {
@@ -67,6 +72,7 @@ const floors = new Hono<{ Bindings: FloorEnv }>()
     await c.env.FLOOR_OBJECT.getByName("floor").insert(await c.req.text());
     return c.json({});
   })
+  .post("/floor/rows", async (c) => c.json(await c.env.FLOOR_OBJECT.getByName("floor").rowCounts()))
   .post("/floor/workflow/:trips", async (c) => {
     await c.env.FLOOR_OBJECT.getByName("floor").roundTrips(Number(c.req.param("trips")));
     return c.json({});
