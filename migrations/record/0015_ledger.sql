@@ -15,13 +15,13 @@ ALTER TABLE tasks ADD COLUMN start_tree TEXT;
 
 -- An unfinished task's last snapshot on each branch, and the trusted tip when it was sent.
 CREATE TABLE task_changes (
-  seq INTEGER PRIMARY KEY,
+  seq INTEGER NOT NULL,
   task_id TEXT NOT NULL,
   branch TEXT NOT NULL,
   snapshot TEXT NOT NULL,
   tip TEXT,
-  UNIQUE (task_id, branch)
-);
+  PRIMARY KEY (task_id, branch)
+) WITHOUT ROWID;
 
 -- The tables below are working state, which the log does not hold and a restore starts afresh.
 

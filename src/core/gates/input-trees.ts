@@ -19,15 +19,22 @@ export interface Filtered {
   ids: string[];
   /** One character for each set: its position in `ids`, counted from "0". */
   views: string;
+  /** How many entries a memo that has lost its memory must read to work it out again. */
+  cost?: number;
 }
 
-/** Remembers folders between questions, so that the work follows the change. */
+/**
+ * Remembers folders between questions, so that the work follows the change. One with a `cost` is
+ * cheap enough to forget, and any other must be kept.
+ */
 export interface FolderMemo {
   get(key: string): Filtered | undefined;
   set(key: string, folder: Filtered): void;
 }
 
 const ID_LENGTH = EMPTY_TREE.length;
+/** Reading this many entries takes a millisecond or two, and a stored row is billed. */
+const MAX_FORGETTABLE_COST = 500;
 const ZERO = "0".charCodeAt(0);
 
 /** For each of the input sets, the id of its files as a tree; `undefined` if one is missing. */
@@ -58,6 +65,8 @@ export function inputTrees(
     if (!children.every((child) => child !== undefined)) return undefined;
     const folder = combine(id, entries, children, inputs.sets.length);
     assertWalkable(Math.max(folder.files, folder.folders), depth);
+    const cost = children.reduce((sum, child) => sum + (child.cost ?? 0), entries.length);
+    if (cost <= MAX_FORGETTABLE_COST) folder.cost = cost;
     memo.set(key, folder);
     return folder;
   }

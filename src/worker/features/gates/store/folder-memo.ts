@@ -9,7 +9,7 @@ const HELD_BYTES = 4 * MIB;
 
 const memos = new WeakMap<StoredObjects, FolderMemo>();
 
-/** It is kept in SQLite, since a Durable Object forgets all else within minutes of going idle. */
+/** Costly folders are kept in SQLite, since a Durable Object forgets all else within minutes of going idle. */
 export function folderMemo(store: StoredObjects): FolderMemo {
   const memo = memos.get(store) ?? new StoredFolders(store.db);
   memos.set(store, memo);
@@ -34,7 +34,8 @@ class StoredFolders implements FolderMemo {
 
   set(key: string, folder: Filtered): void {
     const row = JSON.stringify(folder);
-    this.#db.run("INSERT OR REPLACE INTO filtered_folders (key, folder) VALUES (?, ?)", key, row);
     this.#held.set(key, folder, row.length);
+    if (folder.cost !== undefined) return;
+    this.#db.run("INSERT OR REPLACE INTO filtered_folders (key, folder) VALUES (?, ?)", key, row);
   }
 }

@@ -24,12 +24,10 @@ export interface TaskEvents {
 export function taskProjection(db: Database): Projection<TaskEvents> {
   /** A merge patch: what is `undefined` stays as it is, and what is `null` goes. */
   function patch(id: string, fields: { [Key in keyof Task]?: Task[Key] | null }): void {
-    db.run(
-      "UPDATE tasks SET outcome = coalesce(?, outcome), document = json_patch(document, ?) WHERE id = ?",
-      fields.outcome ?? null,
-      JSON.stringify(fields),
-      id,
-    );
+    // Naming `outcome` rewrites its index, which is billed as a row even if the value is the same.
+    const outcome = fields.outcome ? ", outcome = ?1 ->> 'outcome'" : "";
+    const update = `UPDATE tasks SET document = json_patch(document, ?1)${outcome} WHERE id = ?2`;
+    db.run(update, JSON.stringify(fields), id);
   }
 
   return {
@@ -45,18 +43,21 @@ export function taskProjection(db: Database): Projection<TaskEvents> {
     },
     "task.snapshot": ({ seq, data: { id, snapshot, tip } }) => {
       const text = JSON.stringify(snapshot);
-      if (tip !== undefined) {
-        patch(id, { branch: snapshot.branch ?? undefined });
-        db.run(
-          "UPDATE tasks SET start_tree = ? WHERE id = ? AND snapshot IS NULL",
-          snapshot.tree,
-          id,
-        );
-        const replace = `INSERT OR REPLACE INTO task_changes (seq, task_id, branch, snapshot, tip)
-          VALUES (?, ?, ?, ?, ?)`;
-        db.run(replace, seq, id, snapshot.branch ?? "", text, tip);
+      if (tip === undefined) {
+        db.run("UPDATE tasks SET snapshot = ? WHERE id = ?", text, id);
+        return;
       }
-      db.run("UPDATE tasks SET snapshot = ? WHERE id = ?", text, id);
+      db.run(
+        `UPDATE tasks SET snapshot = ?1, document = json_patch(document, ?2),
+           start_tree = iif(snapshot IS NULL, ?1 ->> 'tree', start_tree)
+         WHERE id = ?3`,
+        text,
+        JSON.stringify({ branch: snapshot.branch ?? undefined }),
+        id,
+      );
+      const replace = `INSERT OR REPLACE INTO task_changes (seq, task_id, branch, snapshot, tip)
+        VALUES (?, ?, ?, ?, ?)`;
+      db.run(replace, seq, id, snapshot.branch ?? "", text, tip);
     },
     "task.renamed": ({ data: { id, task } }) => patch(id, { task }),
     "task.abandoned": ({ data: { id } }) => patch(id, { outcome: "abandoned" }),
