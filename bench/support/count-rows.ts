@@ -10,7 +10,9 @@ export type RowCounts = Record<string, Rows>;
 
 const TABLE = /\b(?:INTO|UPDATE|FROM)\s+(\w+)/i;
 
-let statements: { table: string; cursor: Pick<SqlStorageCursor<never>, "rowsRead" | "rowsWritten"> }[] | undefined;
+let statements:
+  | { table: string; cursor: Pick<SqlStorageCursor<never>, "rowsRead" | "rowsWritten"> }[]
+  | undefined;
 
 /** Gives the counts since the last call. Nothing is counted before the first, so no timing pays for it. */
 export function takeRowCounts(storage: DurableObjectStorage): RowCounts {
