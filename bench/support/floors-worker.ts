@@ -7,15 +7,29 @@ import {
   type WorkflowStep,
 } from "cloudflare:workers";
 import { Hono } from "hono";
-import product from "../../src/worker/index.ts";
+import product, { RepoRecord as ProductRecord } from "../../src/worker/index.ts";
 import type { Env } from "../../src/worker/platform/env.ts";
 import { type RowCounts, takeRowCounts } from "./count-rows.ts";
 
 export * from "../../src/worker/index.ts";
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
 interface FloorEnv extends Env {
   FLOOR_OBJECT: DurableObjectNamespace<FloorObject>;
   FLOOR_WORKFLOW: Workflow;
+}
+
+/** Lets a benchmark start the weekly collection, and see when it has ended. */
+export class RepoRecord extends ProductRecord {
+  async collect(): Promise<void> {
+    const { storage } = this.ctx;
+    storage.sql.exec("UPDATE timers SET due = 0 WHERE kind = 'collection'");
+    await storage.setAlarm(Date.now());
+    const due = "SELECT 1 FROM timers WHERE kind = 'collection' AND due < ?";
+    while (storage.sql.exec(due, Date.now() + DAY_MS).toArray().length > 0)
+      await scheduler.wait(50);
+  }
 }
 
 export class FloorObject extends DurableObject<FloorEnv> {
@@ -73,6 +87,14 @@ const floors = new Hono<{ Bindings: FloorEnv }>()
     return c.json({});
   })
   .post("/floor/rows", async (c) => c.json(await c.env.FLOOR_OBJECT.getByName("floor").rowCounts()))
+  .post("/floor/collect/:slug{.+}", async (c) => {
+    const find = c.env.REGISTRY.prepare("SELECT id FROM repos WHERE slug = ?");
+    const id = await find.bind(c.req.param("slug")).first<string>("id");
+    await (c.env.RECORDS as unknown as DurableObjectNamespace<RepoRecord>)
+      .getByName(id ?? "")
+      .collect();
+    return c.json({});
+  })
   .post("/floor/workflow/:trips", async (c) => {
     await c.env.FLOOR_OBJECT.getByName("floor").roundTrips(Number(c.req.param("trips")));
     return c.json({});

@@ -8,7 +8,7 @@ import { Problem } from "../../src/core/problem.ts";
 import { Service } from "../support/service.ts";
 import { eventually, Hooked } from "../support/webhooks.ts";
 
-const ROUNDS = 20;
+const ROUNDS = Number(process.env.CRASHES ?? 20);
 
 /** A claim whose answer is lost to a kill has to run out, so leases are short and retries many. */
 const node = {
@@ -53,7 +53,7 @@ async function all(pageAt) {
 }
 
 test(`${ROUNDS} kills under load lose no acknowledged write, double none and strand no run`, {
-  timeout: 900_000,
+  timeout: ROUNDS * 45_000,
 }, async () => {
   await using service = await Service.start();
   const hooked = await Hooked.create({ url: service.url });
