@@ -23,7 +23,14 @@ export interface GateEvidence {
 
 export type GateResult = Pick<
   JudgedGate,
-  "status" | "reason" | "remediation" | "trust" | "awaits_ci" | "evidence" | "stale_files"
+  | "status"
+  | "reason"
+  | "remediation"
+  | "trust"
+  | "awaits_ci"
+  | "evidence"
+  | "stale_files"
+  | "findings"
 >;
 
 export const NOTHING_TO_DO = "nothing to do";
@@ -93,7 +100,7 @@ export function resultByRuns(
 
 /** The standing of a planned gate that the service judges itself. */
 export function resultByCheck(gate: Gate, outcome: CheckOutcome): GateResult {
-  const { status, trust, remediation } = outcome;
+  const { status, trust, remediation, findings } = outcome;
   // A gate's reason is a clause, which each surface ends in its own way.
   const reason = outcome.reason.replace(/\.$/, "");
   if (status === "pass" && gate.trust === "ci" && trust === "local") {
@@ -105,7 +112,7 @@ export function resultByCheck(gate: Gate, outcome: CheckOutcome): GateResult {
     };
   }
   const isVerdict = status === "pass" || status === "fail";
-  return { status, reason, remediation, trust: isVerdict ? trust : undefined };
+  return { status, reason, remediation, findings, trust: isVerdict ? trust : undefined };
 }
 
 function isPassingLocally(runs: readonly GateRun[]): boolean {

@@ -39,7 +39,7 @@ describe("any form", () => {
     const typed = { ...ADD, statement: "x".repeat(501), diagnosis: 'a "reason"' };
     const { status, text, html } = await visitor.post("R/ledger", typed);
     expect(status).toBe(422);
-    expect(text).toContain("statement: Longer than the limit of 500 characters");
+    expect(text).toContain("Statement: Longer than the limit of 500 characters");
     expect(html).toContain(`value="${typed.statement}"`);
     expect(html).toContain('value="a &quot;reason&quot;"');
   });

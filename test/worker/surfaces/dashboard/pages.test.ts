@@ -25,7 +25,7 @@ describe("a busy repository", () => {
     for (const wait of [
       "A run has stopped to ask",
       "restocking fee",
-      "proposed this learning",
+      "This learning is proposed",
       "changes the gate model",
     ]) {
       expect(text).toContain(wait);
@@ -82,12 +82,12 @@ describe("a busy repository", () => {
     ["/ledger/nothing", 404],
     ["/gate-runs/nothing", 404],
     ["/nothing", 404],
-    ["/commits/nothing", 422],
+    ["/commits/nothing", 404],
     ["/ledger?cursor=x", 422],
     ["/tasks?outcome=constructor", 422],
     ["/gates/constructor", 200],
     ["/gates/", 200],
-    [`/commits/${"a".repeat(40)}`, 200],
+    [`/commits/${"a".repeat(40)}`, 404],
   ])("%s gives a page with the status %i", async (path, status) => {
     const answer = await visitor.get(`R${path}`);
     expect([answer.status, answer.headers.get("content-type")]).toEqual([
