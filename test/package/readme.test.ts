@@ -18,7 +18,7 @@ test("the README and the guide do what they say", { timeout: 900_000 }, async ()
   const reviewer = `#!/bin/sh\necho '{"findings": [], "fixed": []}'\n`;
   writeFileSync(join(user.prefix, "bin", "claude"), reviewer, { mode: 0o755 });
   for (const transcript of blocksOf("docs/getting-started.md", "console")) {
-    await follow(user, transcript, shop.root, init);
+    await follow(user, transcript, shop.root, init.replace(" proofhouse init", ""));
   }
 
   shop.git("switch", "--quiet", "main");

@@ -11,10 +11,10 @@ export function blocksOf(page: string, language: string): string[] {
 }
 
 /** Types each command, and expects the output under it, with any id for its id and anything for `…`. */
-export async function follow(user: User, transcript: string, cwd: string, init = "") {
+export async function follow(user: User, transcript: string, cwd: string, asRoot = "") {
   for (const step of transcript.split(/^\$ /m).slice(1)) {
     const [, command = "", shown = ""] = /^(.*?)\n(.*)$/s.exec(step) ?? [];
-    const { output } = await user.type(command.endsWith("proofhouse init") ? init : command, cwd);
+    const { output } = await user.type(command.replace(/^PROOFHOUSE_URL=.*…/, asRoot), cwd);
     const parts = shown
       .split(/^…\n|…/m)
       .map((part) => RegExp.escape(part).replace(/task_[0-9a-f]{16}/g, "task_\\w+"));
