@@ -16,7 +16,7 @@ import { Trees } from "../support/trees.ts";
 test("an empty deployment gives every answer that the old one gave, and its runs go on", async () => {
   const { team, subjects } = await fillRecord();
   const expected = await answersOf(team.reader, subjects);
-  expect(expected.taskVerdict.tallies).toEqual({ pass: 3, fail: 1 });
+  expect(expected.taskVerdict.tallies).toEqual({ pass: 3, fail: 1, exempt: 1 });
   expect(expected.brief.rows).toMatchObject([{ freshness: "fresh" }]);
   const file = join(tempFolder(), "backup.jsonl.gz");
   await team.maintainer.cli(undefined, ["backup", file]);

@@ -13,10 +13,27 @@ gates:
   - { id: test, job: test, runs: "true", trust: ci }
   - { id: lint, runs: "true" }
   - { id: types, runs: "false" }
+  - { id: unit, runs: node --test lib/cents.test.js }
   - { id: researched, check: research, always: true }
 classes:
   - { id: code, paths: ["src/**"], gates: [test, lint, types] }
+  - { id: library, paths: ["lib/**"], gates: [unit] }
 `;
+
+const centsOf = (euros: string, cents: number) => ({
+  "lib/cents.js": `exports.cents = (euros) => ${euros};\n`,
+  "lib/cents.test.js": `Error.stackTraceLimit = 0; // A stored fixture is to hold no paths.
+const { cents } = require("./cents.js");
+require("node:test")("converts", () => require("node:assert").equal(cents(2), ${cents}));\n`,
+});
+
+const FINDING = {
+  file: "lib/cents.js",
+  line: 1,
+  quote: "(euros) => euros * 1000",
+  severity: "blocking",
+  text: "A euro has 100 cents.",
+};
 
 const GRAPH = {
   schemaVersion: 2,
@@ -37,12 +54,16 @@ export interface Subjects {
   run: string;
   /** Its reply is too long for the record, and is in R2. */
   longRun: string;
+  /** Since format 2: a task that altered a test and explained that, and the review of its change. */
+  alteredTask?: string;
+  review?: string;
 }
 
 export async function fillRecord(options: { url?: string; repo?: string } = {}) {
   const checkout = Checkout.create({
     ".proofhouse/gates.yaml": MODEL,
     "src/price.ts": `// ${QUOTE}\n`,
+    ...centsOf("euros * 100", 200),
   });
   const hooked = await Hooked.create({ ...options, checkout });
   const { agent, maintainer, ci } = hooked.team;
@@ -58,7 +79,15 @@ export async function fillRecord(options: { url?: string; repo?: string } = {}) 
   const finishedTask = (await cli("task", "start", "Look around")).id;
   await cli("task", "finish", "--outcome", "no_match");
 
-  checkout.git("switch", "--quiet", "--create", "discount");
+  checkout.git("switch", "--quiet", "--create", "mills");
+  const alteredTask = (await cli("task", "start", "Count in mills")).id;
+  checkout.commit(centsOf("euros * 1000", 2000));
+  await cli("gates", "run");
+  await cli("gates", "explain", "Prices are now in mills");
+  const reply = JSON.stringify({ findings: [FINDING], refuted: [] });
+  const review = (await cli("review", "--exec", `echo '${reply}'`)).id;
+
+  checkout.git("switch", "--quiet", "--create", "discount", "main");
   const activeTask = (await cli("task", "start", "Add a discount")).id;
   const params = { id: activeTask };
   await ci.client.registerSources({
@@ -82,7 +111,15 @@ export async function fillRecord(options: { url?: string; repo?: string } = {}) 
   const longRun = await start(agent, GRAPH, { interactive: true });
   await work(agent, longRun, () => "Take ten percent off. ".repeat(400));
   await finishRun(agent, longRun);
-  const subjects = { commit: hooked.head, finishedTask, activeTask, run, longRun };
+  const subjects = {
+    commit: hooked.head,
+    finishedTask,
+    activeTask,
+    run,
+    longRun,
+    alteredTask,
+    review,
+  };
   return { team: hooked.team, subjects };
 }
 
@@ -95,10 +132,10 @@ export async function finishRun(member: Member, id: string) {
   return until(member, id, ({ status }) => status === "completed");
 }
 
-/** Asking leaves no trace on the record. */
+/** Asking leaves no trace on the record, but for how often a row was briefed, which is left out. */
 export async function answersOf(
   { client }: Member,
-  { commit, finishedTask, activeTask, run, longRun }: Subjects,
+  { commit, finishedTask, activeTask, run, longRun, alteredTask, review }: Subjects,
 ) {
   const answers = {
     tip: (await client.getRepo()).trusted_tip,
@@ -113,8 +150,16 @@ export async function answersOf(
     receipt: await client.getReceipt({ params: { id: finishedTask } }),
     run: await client.getRun({ params: { id: run } }),
     longRun: await client.getRun({ params: { id: longRun } }),
+    altered:
+      alteredTask &&
+      (await client.judgeCompletion({ query: { task: alteredTask, peek: true } })).gates.map(
+        ({ harness, evidence }) => ({ harness, evidence }),
+      ),
+    review: review && (await client.getReview({ params: { id: review } })),
   };
   return JSON.parse(
-    JSON.stringify(answers, (key, value) => (key === "evaluated_at" ? undefined : value)),
+    JSON.stringify(answers, (key, value) =>
+      ["evaluated_at", "briefed"].includes(key) ? undefined : value,
+    ),
   );
 }
