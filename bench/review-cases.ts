@@ -1,6 +1,6 @@
 // Finds, in a repository's history, bugs to put back and changes that turned out sound.
 
-import { isTest } from "../src/core/gates/scope.ts";
+import { isTestPath } from "../src/core/harness/conventions.ts";
 import { diffRows, isChanged } from "../src/core/reviews/diff.ts";
 import type { Checkout } from "../test/support/checkout.ts";
 
@@ -42,7 +42,8 @@ export function findCases(repo: Checkout, count: number, offset: number): Case[]
   });
   // A fix that came with a test is one that its authors could show to be a bug.
   const fixes = small.filter(
-    ({ subject, paths }) => /^fix/i.test(subject) && !NO_BUG.test(subject) && paths.some(isTest),
+    ({ subject, paths }) =>
+      /^fix/i.test(subject) && !NO_BUG.test(subject) && paths.some(isTestPath),
   );
   const quiet = small.filter((commit) => {
     const at = commits.indexOf(commit);
@@ -75,7 +76,7 @@ function history(repo: Checkout): Commit[] {
           lines: Number(add) + Number(cut),
         }),
       );
-      const sources = files.filter(({ path }) => SOURCE.test(path) && !isTest(path));
+      const sources = files.filter(({ path }) => SOURCE.test(path) && !isTestPath(path));
       return {
         id,
         subject,
