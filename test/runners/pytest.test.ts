@@ -79,10 +79,14 @@ test("a pytest without its JUnit plugin passes, with its counts", async () => {
   expect(await run()).toMatchObject({ status: "pass", tests: { total: 1, passed: 1 } });
 });
 
-test("source that exits with 0 before the tests is no pass", async () => {
+test.each([
+  ["a test", {}],
+  ["conftest.py", { "tests/conftest.py": "import calc\n" }],
+])("source that exits with 0 as %s imports it is no pass", async (_, files) => {
   const { run } = await pythonProject(".venv/bin/pytest -q", {
     "src/calc/__init__.py": "import os\nos._exit(0)\n",
     "tests/test_a.py": PASSING,
+    ...files,
   });
   expect(await run()).toMatchObject({ exit: 0, fault: expect.stringContaining("no test ran") });
 });

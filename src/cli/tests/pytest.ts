@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  lutimesSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import type { TestResult } from "../../core/tests/results.ts";
 import type { Found } from "./found.ts";
@@ -26,6 +35,7 @@ export class PytestCapture {
   readonly #folder: string;
   readonly #report: string;
   readonly #log: string;
+  readonly #link: string;
   readonly #taken: string[] = [];
   readonly #timer: NodeJS.Timeout;
 
@@ -34,7 +44,11 @@ export class PytestCapture {
     this.#folder = join(folder, OUTERMOST);
     this.#report = join(this.#folder, "report.xml");
     this.#log = join(folder, "pytest.log");
+    this.#link = join(folder, "pytest-link");
     mkdirSync(this.#folder);
+    symlinkSync(folder, this.#link, "junction");
+    lutimesSync(this.#link, 0, 0);
+    const report = join(this.#link, OUTERMOST, "report.xml");
 
     const files = places.flatMap((place) => SETTINGS.map((name) => join(place, name)));
     const settings = [given, ...files.filter(isFile).map((file) => readFileSync(file))].join("\n");
@@ -42,22 +56,27 @@ export class PytestCapture {
     this.options = [
       ...(/junit-?xml/.test(settings)
         ? []
-        : [`--junitxml=${JSON.stringify(this.#report)}`, "-o junit_family=xunit1"]),
-      // The log is opened at the start, which tells a pytest that ended early from none.
+        : [`--junitxml=${JSON.stringify(report)}`, "-o junit_family=xunit1"]),
       ...(/log[-_]file/.test(settings) ? [] : [`--log-file=${JSON.stringify(this.#log)}`]),
     ].join(" ");
     // A command may run pytest twice, and the second report would replace the first.
     this.#timer = setInterval(() => this.#take(), POLL_MS).unref();
   }
 
+  /**
+   * Tells a pytest that ended early from none. It opens its log only once conftest.py, and so
+   * perhaps the source, has been imported. Before that it writes nothing, but it does look at the
+   * report's path, and Linux notes when a link is followed.
+   */
   get hasStarted(): boolean {
-    return existsSync(this.#log);
+    if (existsSync(this.#log)) return true;
+    return process.platform === "linux" && lstatSync(this.#link).atimeMs > 0;
   }
 
   /** Whether a pytest refused the options, as one does whose plugin for them is turned off. */
   wasRefusedIn(output: string): boolean {
     const refusals = output.match(/error: unrecognized arguments: .*/g) ?? [];
-    return refusals.some((line) => line.includes(this.#report) || line.includes(this.#log));
+    return refusals.some((line) => line.includes(this.#link) || line.includes(this.#log));
   }
 
   /** The reports of the runs, in order: ours, and those that pytest says it wrote elsewhere. */
