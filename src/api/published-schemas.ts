@@ -2,10 +2,10 @@ import type * as z from "zod";
 import { artefactSchema } from "../core/artefacts/schema.ts";
 import { completionSchema } from "../core/gates/completion.ts";
 import { modelSchema } from "../core/gates/model-schema.ts";
-import { graphSchema } from "../core/graphs/format/graph.ts";
 import { rowSchema } from "../core/learnings/row.ts";
 import { statementSchema } from "../core/receipts/statement.ts";
 import { submissionSchema } from "../core/research/submission.ts";
+import { graphSchema } from "../core/runs/format/graph.ts";
 import { type JsonSchema, toJsonSchema } from "./json-schema.ts";
 
 /** The file formats, for editors and other tools. A test keeps the copies in schemas/ current. */

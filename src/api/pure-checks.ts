@@ -6,12 +6,12 @@ import { Catalog } from "../core/artefacts/catalog.ts";
 import { checkArtefact } from "../core/artefacts/check.ts";
 import { parseSchema } from "../core/artefacts/parse-schema.ts";
 import type { ArtefactSchema } from "../core/artefacts/schema.ts";
-import { builtInGraph } from "../core/graphs/built-in.ts";
-import { checkGraph } from "../core/graphs/check/check.ts";
 import { Problem } from "../core/problem.ts";
 import { judgeResearch } from "../core/research/judge.ts";
 import { suppliedRepository } from "../core/research/repository.ts";
 import { sourcesOf } from "../core/research/task-sources.ts";
+import { builtInGraph } from "../core/runs/built-in.ts";
+import { checkGraph } from "../core/runs/check/check.ts";
 import type { OutputOf } from "./calls.ts";
 import type { Operations } from "./operations.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { branchSchema, objectIdSchema, snapshotSchema } from "../core/git/schemas.ts";
-import { executorSchema } from "../core/graphs/document.ts";
 import { fileDiffSchema } from "../core/reviews/display.ts";
 import { reviewSchema, reviewSummarySchema } from "../core/reviews/review.ts";
+import { executorSchema } from "../core/runs/document.ts";
 import { AGENTS, defineOperation, READERS, REPO, WRITERS } from "./operation.ts";
 import { flagQuery, pageOf, pageQuery } from "./paging.ts";
 

@@ -1,16 +1,16 @@
 import * as z from "zod";
 import { objectIdSchema } from "../core/git/schemas.ts";
-import { graphCheckSchema } from "../core/graphs/check/check.ts";
+import { isObject } from "../core/json.ts";
+import { usageSchema } from "../core/models/usage.ts";
+import { graphCheckSchema } from "../core/runs/check/check.ts";
 import {
   executorSchema,
   runDocumentSchema,
   runStatusSchema,
   runSummarySchema,
-} from "../core/graphs/document.ts";
-import { assignmentSchema } from "../core/graphs/engine/assignment.ts";
-import { limitsSchema, MAX_WAIT_SECONDS } from "../core/graphs/limits.ts";
-import { isObject } from "../core/json.ts";
-import { usageSchema } from "../core/models/usage.ts";
+} from "../core/runs/document.ts";
+import { assignmentSchema } from "../core/runs/engine/assignment.ts";
+import { limitsSchema, MAX_WAIT_SECONDS } from "../core/runs/limits.ts";
 import { AGENTS, defineOperation, READERS, REPO, WRITERS } from "./operation.ts";
 import { flagQuery, pageOf, pageQuery } from "./paging.ts";
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { ciSettings } from "./ci/settings.ts";
 import { branchSchema } from "./git/schemas.ts";
-import { runSettings } from "./graphs/settings.ts";
 import { isObject } from "./json.ts";
 import { embeddingSettingsSchema } from "./learnings/settings.ts";
 import { researchSettingsSchema } from "./research/settings.ts";
+import { runSettings } from "./runs/settings.ts";
 
 export const settingsSchema = z.strictObject({
   default_branch: branchSchema.default("main"),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { framed, promptJson, withoutClosingTags } from "../../src/core/frames.ts";
-import { renderTemplate } from "../../src/core/graphs/template.ts";
+import { renderTemplate } from "../../src/core/runs/template.ts";
 import { withoutTerminalCodes } from "../../src/core/text.ts";
 
 const render = (template: string, text: string) => renderTemplate(template, { text }, 1e6);

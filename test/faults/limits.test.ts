@@ -4,7 +4,6 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { MAX_ARTEFACT_BYTES } from "../../src/core/artefacts/limits.ts";
 import { MAX_GATES, MAX_MODEL_PATTERNS } from "../../src/core/gates/model.ts";
 import { objectId } from "../../src/core/git/object.ts";
-import { MAX_GRAPH_NODES } from "../../src/core/graphs/limits.ts";
 import { MAX_IMPORT_ROWS } from "../../src/core/learnings/limits.ts";
 import {
   MAX_BLOB_BYTES,
@@ -12,6 +11,7 @@ import {
   MAX_NESTING,
   MAX_SNAPSHOT_FILES,
 } from "../../src/core/limits.ts";
+import { MAX_GRAPH_NODES } from "../../src/core/runs/limits.ts";
 import { Service } from "../support/service.ts";
 import { createTeam, type Member } from "../support/team.ts";
 import { Trees } from "../support/trees.ts";

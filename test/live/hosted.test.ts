@@ -2,7 +2,7 @@
 // service to its word, whatever the model says: a small one is expected to fail the review.
 
 import { expect, it } from "vitest";
-import type { RunDocument } from "../../src/core/graphs/document.ts";
+import type { RunDocument } from "../../src/core/runs/document.ts";
 import { Checkout } from "../support/checkout.ts";
 import { agent, graphOf } from "../support/graphs.ts";
 import { settled, start } from "../support/runs.ts";

@@ -1,15 +1,10 @@
-import { parseGraph } from "../../src/core/graphs/check/check.ts";
-import { type Assignment, assignmentFor } from "../../src/core/graphs/engine/assignment.ts";
-import {
-  advance,
-  createRun,
-  type OpenSlot,
-  openSlots,
-} from "../../src/core/graphs/engine/engine.ts";
-import type { AttemptOutcome, Run } from "../../src/core/graphs/engine/run.ts";
-import { nodeOf } from "../../src/core/graphs/format/graph.ts";
-import { resolveLimits } from "../../src/core/graphs/limits.ts";
 import { NO_USAGE, type Usage } from "../../src/core/models/usage.ts";
+import { parseGraph } from "../../src/core/runs/check/check.ts";
+import { type Assignment, assignmentFor } from "../../src/core/runs/engine/assignment.ts";
+import { advance, createRun, type OpenSlot, openSlots } from "../../src/core/runs/engine/engine.ts";
+import type { AttemptOutcome, Run } from "../../src/core/runs/engine/run.ts";
+import { nodeOf } from "../../src/core/runs/format/graph.ts";
+import { resolveLimits } from "../../src/core/runs/limits.ts";
 
 /** A graph file that starts at its first node. */
 export function graphOf(nodes: Record<string, object>, rest: object = {}) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Claim, ClaimAnswer } from "../../src/api/runs.ts";
-import type { RunDocument } from "../../src/core/graphs/document.ts";
+import type { RunDocument } from "../../src/core/runs/document.ts";
 import type { Member } from "./team.ts";
 
 export async function start(member: Member, graph: unknown, fields: object = {}): Promise<string> {

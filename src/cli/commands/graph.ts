@@ -1,7 +1,7 @@
 import { Command } from "@commander-js/extra-typings";
-import { checkGraph, type GraphCheck, parseGraph } from "../../core/graphs/check/check.ts";
-import type { WorstCase } from "../../core/graphs/check/worst-case.ts";
-import { drawGraph } from "../../core/graphs/mermaid.ts";
+import { checkGraph, type GraphCheck, parseGraph } from "../../core/runs/check/check.ts";
+import type { WorstCase } from "../../core/runs/check/worst-case.ts";
+import { drawGraph } from "../../core/runs/mermaid.ts";
 import { plural } from "../../core/text.ts";
 import { exitUnless } from "../exit.ts";
 import { jsonOption } from "../options.ts";

@@ -1,13 +1,13 @@
 import { Command } from "@commander-js/extra-typings";
-import { addCommand } from "../learn/add.ts";
-import { auditCommand, statsCommand } from "../learn/audit.ts";
-import { briefCommand } from "../learn/brief.ts";
-import { changeCommands } from "../learn/change.ts";
-import { exportCommand } from "../learn/export.ts";
-import { importCommand } from "../learn/import.ts";
-import { listCommand, searchCommand, showCommand } from "../learn/list.ts";
-import { examples } from "../learn/options.ts";
-import { screenCommand } from "../learn/screen.ts";
+import { addCommand } from "../learnings/add.ts";
+import { auditCommand, statsCommand } from "../learnings/audit.ts";
+import { briefCommand } from "../learnings/brief.ts";
+import { changeCommands } from "../learnings/change.ts";
+import { exportCommand } from "../learnings/export.ts";
+import { importCommand } from "../learnings/import.ts";
+import { listCommand, searchCommand, showCommand } from "../learnings/list.ts";
+import { examples } from "../learnings/options.ts";
+import { screenCommand } from "../learnings/screen.ts";
 
 const learn = new Command("learn")
   .summary("record what the team knows, and replay it")

@@ -1,6 +1,6 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { DEFAULT_GRAPH } from "../../core/graphs/built-in.ts";
-import { runStatusSchema } from "../../core/graphs/document.ts";
+import { DEFAULT_GRAPH } from "../../core/runs/built-in.ts";
+import { runStatusSchema } from "../../core/runs/document.ts";
 import { usageError } from "../exit.ts";
 import { jsonOption, positiveInteger } from "../options.ts";
 import { show, warn } from "../output.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "@commander-js/extra-typings";
-import { hasEnded, hasSucceeded } from "../../core/graphs/document.ts";
+import { hasEnded, hasSucceeded } from "../../core/runs/document.ts";
 import { plural } from "../../core/text.ts";
 import { exitUnless } from "../exit.ts";
 import { oneLine, show, warn } from "../output.ts";

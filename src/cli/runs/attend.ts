@@ -1,5 +1,5 @@
 import type { Client } from "../../client/client.ts";
-import { hasSucceeded, type RunDocument } from "../../core/graphs/document.ts";
+import { hasSucceeded, type RunDocument } from "../../core/runs/document.ts";
 import { exitUnless } from "../exit.ts";
 import { progress, show, warn } from "../output.ts";
 import type { Session } from "../session.ts";

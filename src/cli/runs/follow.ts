@@ -2,9 +2,9 @@ import { addAbortSignal, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createParser } from "eventsource-parser";
 import type { Client } from "../../client/client.ts";
-import type { RunDocument } from "../../core/graphs/document.ts";
-import { hasEnded } from "../../core/graphs/document.ts";
-import type { RunEvent } from "../../core/graphs/progress.ts";
+import type { RunDocument } from "../../core/runs/document.ts";
+import { hasEnded } from "../../core/runs/document.ts";
+import type { RunEvent } from "../../core/runs/progress.ts";
 import { withRetry } from "./retry.ts";
 
 const RECONNECT_MS = 200;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { BUILT_IN_GRAPHS } from "../../core/graphs/built-in.ts";
-import { PROJECT_GRAPHS } from "../../core/graphs/policy.ts";
+import { BUILT_IN_GRAPHS } from "../../core/runs/built-in.ts";
+import { PROJECT_GRAPHS } from "../../core/runs/policy.ts";
 import { usageError } from "../exit.ts";
 import { Git } from "../git/git.ts";
 import { readablePath } from "../git/sparse.ts";

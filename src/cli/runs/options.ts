@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { SERVICE_CEILINGS } from "../../core/graphs/limits.ts";
+import { SERVICE_CEILINGS } from "../../core/runs/limits.ts";
 import { DEFAULT_JOBS } from "./worker.ts";
 
 export const EXEC_HELP =

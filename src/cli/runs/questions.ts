@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { answerError, type Interrupt } from "../../core/graphs/offer.ts";
+import { answerError, type Interrupt } from "../../core/runs/offer.ts";
 import { warn } from "../output.ts";
 
 export function isTerminal(): boolean {

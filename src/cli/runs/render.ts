@@ -1,9 +1,9 @@
-import type { RunDocument, RunSummary } from "../../core/graphs/document.ts";
-import type { Limits } from "../../core/graphs/limits.ts";
-import type { RunEvent } from "../../core/graphs/progress.ts";
-import { asText, cutText } from "../../core/graphs/values.ts";
 import { isObject } from "../../core/json.ts";
 import { tokensOf, type Usage } from "../../core/models/usage.ts";
+import type { RunDocument, RunSummary } from "../../core/runs/document.ts";
+import type { Limits } from "../../core/runs/limits.ts";
+import type { RunEvent } from "../../core/runs/progress.ts";
+import { asText, cutText } from "../../core/runs/values.ts";
 import { plural } from "../../core/text.ts";
 import { oneLine, table } from "../output.ts";
 import { choicesOf } from "./questions.ts";

@@ -1,4 +1,4 @@
-import { cutText } from "../graphs/values.ts";
+import { cutText } from "../runs/values.ts";
 import { isSameName } from "../text.ts";
 import { validate } from "../validation.ts";
 import { STATUS_CONTEXT } from "./commit-status.ts";

@@ -34,7 +34,7 @@ interface Position {
   choice: number | null;
 }
 
-interface Claim {
+interface ParsedAssertion {
   position: Position;
   /** The hashes of its terms, and their sum. */
   subject: number[];
@@ -47,7 +47,7 @@ interface Claim {
 const MAX_COMPARED = 16;
 
 /** Reads claims, and remembers what each word came to: a ledger repeats few words very often. */
-function claimReader(): (claim: Assertion) => Claim {
+function claimReader(): (claim: Assertion) => ParsedAssertion {
   const hashes = new Map<string, number | null>();
   function subjectHash(word: string): number | null {
     if (!hashes.has(word)) hashes.set(word, isSubject(word) ? hashOf(stemOf(word)) : null);
@@ -95,7 +95,7 @@ function hashOf(term: string): number {
  * Time is linear in the claims, which must come newest first.
  */
 export function findContradictions(claims: Iterable<Assertion>, limit: number): Contradiction[] {
-  const all: Claim[] = [];
+  const all: ParsedAssertion[] = [];
   const bySubject = new Map<number, Position[]>();
   const read = claimReader();
   for (const assertion of claims) {

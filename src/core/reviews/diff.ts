@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { linesOf } from "../graphs/tools/files.ts";
 import { changedLines } from "../research/changed-lines.ts";
+import { linesOf } from "../runs/tools/files.ts";
 
 /** More than git's three, since a reviewer must see what the changed lines stand in. */
 const CONTEXT_LINES = 10;

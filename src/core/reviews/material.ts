@@ -1,10 +1,10 @@
 /** What a reviewer is given to read. The graph's prompts set each text in its frame. */
 
 import type { JudgedGate } from "../gates/completion.ts";
-import { cutText } from "../graphs/values.ts";
 import type { JudgedHarness } from "../harness/schemas.ts";
 import { awaitsPerson } from "../harness/status.ts";
 import type { Entry } from "../research/context.ts";
+import { cutText } from "../runs/values.ts";
 import { withoutTerminalCodes } from "../text.ts";
 import { visible } from "./diff.ts";
 import type { Finding } from "./finding.ts";

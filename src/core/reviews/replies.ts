@@ -2,7 +2,7 @@ import * as z from "zod";
 import { findEntry } from "../git/files.ts";
 import { repositoryPath } from "../git/paths.ts";
 import type { ObjectSource } from "../git/reader.ts";
-import { cutText } from "../graphs/values.ts";
+import { cutText } from "../runs/values.ts";
 import { type DiffRow, diffRows } from "./diff.ts";
 import { textOf, type Version, versionOf } from "./files.ts";
 import { type Finding, SEVERITIES } from "./finding.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TRUSTS } from "../gates/model.ts";
-import { executorSchema } from "../graphs/document.ts";
+import { executorSchema } from "../runs/document.ts";
 import { type Finding, findingSchema, SEVERITIES } from "./finding.ts";
 
 /** A finding as it passes from round to round. */

@@ -1,9 +1,9 @@
 /** One round, part by part. A graph's `review` nodes call these, and keep the result in its state. */
 
 import { newId } from "../digest.ts";
-import { REVIEW_PATHS } from "../graphs/format/node.ts";
-import { type State, valueAt } from "../graphs/paths.ts";
 import { subjectTermsOf } from "../language/terms.ts";
+import { REVIEW_PATHS } from "../runs/format/node.ts";
+import { type State, valueAt } from "../runs/paths.ts";
 import { shared } from "./files.ts";
 import { MAX_FAILED_PARTS, MAX_NEW_MINOR_FINDINGS } from "./limits.ts";
 import type { Plan } from "./plan.ts";

@@ -1,8 +1,5 @@
 /** The work of a graph's `review` nodes. */
 
-import type { Run } from "../../../core/graphs/engine/run.ts";
-import type { ReviewNode } from "../../../core/graphs/format/node.ts";
-import { valueAt } from "../../../core/graphs/paths.ts";
 import { Problem } from "../../../core/problem.ts";
 import { type PartMaterial, partMaterial } from "../../../core/reviews/material.ts";
 import { challengeReplySchema, findReplySchema } from "../../../core/reviews/replies.ts";
@@ -14,6 +11,9 @@ import {
   settlePart,
   takeReply,
 } from "../../../core/reviews/round.ts";
+import type { Run } from "../../../core/runs/engine/run.ts";
+import type { ReviewNode } from "../../../core/runs/format/node.ts";
+import { valueAt } from "../../../core/runs/paths.ts";
 import type { Env } from "../../platform/env.ts";
 import { askingForge } from "../../platform/forge/fetch-missing.ts";
 import type { Repo } from "../../platform/repo.ts";

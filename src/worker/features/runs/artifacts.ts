@@ -1,8 +1,8 @@
-import { readReply } from "../../../core/graphs/engine/reply.ts";
-import type { Run } from "../../../core/graphs/engine/run.ts";
-import { nodeOf } from "../../../core/graphs/format/graph.ts";
-import { valueAt } from "../../../core/graphs/paths.ts";
-import { jsonEquals } from "../../../core/graphs/values.ts";
+import { readReply } from "../../../core/runs/engine/reply.ts";
+import type { Run } from "../../../core/runs/engine/run.ts";
+import { nodeOf } from "../../../core/runs/format/graph.ts";
+import { valueAt } from "../../../core/runs/paths.ts";
+import { jsonEquals } from "../../../core/runs/values.ts";
 import type { RunData } from "./data.ts";
 
 /** The whole output that `value` stands for, if it is one of this run's artifacts; else itself. */

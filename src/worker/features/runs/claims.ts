@@ -1,12 +1,12 @@
 import type { Claim, ClaimAnswer } from "../../../api/runs.ts";
 import type { Actor } from "../../../core/actor.ts";
-import { type RunSummary, runSummarySchema } from "../../../core/graphs/document.ts";
-import { assignmentFor } from "../../../core/graphs/engine/assignment.ts";
-import { openSlots } from "../../../core/graphs/engine/engine.ts";
-import type { AttemptOutcome } from "../../../core/graphs/engine/run.ts";
-import { answerError, interruptOf } from "../../../core/graphs/offer.ts";
 import type { Usage } from "../../../core/models/usage.ts";
 import { Problem } from "../../../core/problem.ts";
+import { type RunSummary, runSummarySchema } from "../../../core/runs/document.ts";
+import { assignmentFor } from "../../../core/runs/engine/assignment.ts";
+import { openSlots } from "../../../core/runs/engine/engine.ts";
+import type { AttemptOutcome } from "../../../core/runs/engine/run.ts";
+import { answerError, interruptOf } from "../../../core/runs/offer.ts";
 import { type Content, isAttached } from "../../platform/record/attachments.ts";
 import type { RunData } from "./data.ts";
 import { ClaimStore, type Filing, type Lease, NOTHING_READY } from "./store/claims.ts";

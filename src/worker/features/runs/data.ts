@@ -1,7 +1,7 @@
-import { fromCheckpoint, toCheckpoint } from "../../../core/graphs/engine/checkpoint.ts";
-import type { AttemptOutcome, Run } from "../../../core/graphs/engine/run.ts";
 import { KIB } from "../../../core/limits.ts";
 import { Problem } from "../../../core/problem.ts";
+import { fromCheckpoint, toCheckpoint } from "../../../core/runs/engine/checkpoint.ts";
+import type { AttemptOutcome, Run } from "../../../core/runs/engine/run.ts";
 import { discardContent, loadContent, stageContent } from "../../platform/attachments.ts";
 import type { RepoIdentity } from "../../platform/durable-objects.ts";
 import type { Env } from "../../platform/env.ts";

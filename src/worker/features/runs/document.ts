@@ -1,4 +1,4 @@
-import { documentOf, type RunDocument, runSummarySchema } from "../../../core/graphs/document.ts";
+import { documentOf, type RunDocument, runSummarySchema } from "../../../core/runs/document.ts";
 import type { RunData } from "./data.ts";
 
 export async function runDocument(data: RunData): Promise<RunDocument> {

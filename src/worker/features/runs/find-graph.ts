@@ -1,13 +1,13 @@
 import { Catalog } from "../../../core/artefacts/catalog.ts";
 import { parseOwnSchemas } from "../../../core/artefacts/own-schemas.ts";
 import { short } from "../../../core/git/object.ts";
-import { BUILT_IN_GRAPHS, REVIEW_GRAPH } from "../../../core/graphs/built-in.ts";
-import { parseGraph } from "../../../core/graphs/check/check.ts";
-import { type Graph, mutatingNodes } from "../../../core/graphs/format/graph.ts";
-import type { GraphNode, VerifyNode } from "../../../core/graphs/format/node.ts";
-import { type GraphOrigin, PROJECT_GRAPHS } from "../../../core/graphs/policy.ts";
 import { parseJson } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
+import { BUILT_IN_GRAPHS, REVIEW_GRAPH } from "../../../core/runs/built-in.ts";
+import { parseGraph } from "../../../core/runs/check/check.ts";
+import { type Graph, mutatingNodes } from "../../../core/runs/format/graph.ts";
+import type { GraphNode, VerifyNode } from "../../../core/runs/format/node.ts";
+import { type GraphOrigin, PROJECT_GRAPHS } from "../../../core/runs/policy.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { runQueries } from "./git-queries.ts";
 

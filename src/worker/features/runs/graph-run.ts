@@ -4,7 +4,7 @@ import {
   type WorkflowStep,
   type WorkflowStepConfig,
 } from "cloudflare:workers";
-import type { Offer } from "../../../core/graphs/offer.ts";
+import type { Offer } from "../../../core/runs/offer.ts";
 import type { Env } from "../../platform/env.ts";
 import { logError } from "../../platform/log.ts";
 import { RunData } from "./data.ts";

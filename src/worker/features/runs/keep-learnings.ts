@@ -1,7 +1,7 @@
 import { SERVICE } from "../../../core/actor.ts";
-import { valueAt } from "../../../core/graphs/paths.ts";
 import { newLearningSchema } from "../../../core/learnings/learning.ts";
 import { listOf } from "../../../core/lists.ts";
+import { valueAt } from "../../../core/runs/paths.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Repo } from "../../platform/repo.ts";
 import { learningQueries } from "../learnings/git-queries.ts";

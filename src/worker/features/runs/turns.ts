@@ -1,16 +1,16 @@
-import { advance, openSlots, resume } from "../../../core/graphs/engine/engine.ts";
-import type { Report, Run } from "../../../core/graphs/engine/run.ts";
-import { nodeOf } from "../../../core/graphs/format/graph.ts";
-import { isServiceNode } from "../../../core/graphs/format/node.ts";
-import { offersOf } from "../../../core/graphs/offer.ts";
+import { NO_USAGE } from "../../../core/models/usage.ts";
+import { roundIn } from "../../../core/reviews/round.ts";
+import { advance, openSlots, resume } from "../../../core/runs/engine/engine.ts";
+import type { Report, Run } from "../../../core/runs/engine/run.ts";
+import { nodeOf } from "../../../core/runs/format/graph.ts";
+import { isServiceNode } from "../../../core/runs/format/node.ts";
+import { offersOf } from "../../../core/runs/offer.ts";
 import {
   blockingFindings,
   resultOf,
   resultStatus,
   reviewScore,
-} from "../../../core/graphs/result.ts";
-import { NO_USAGE } from "../../../core/models/usage.ts";
-import { roundIn } from "../../../core/reviews/round.ts";
+} from "../../../core/runs/result.ts";
 import type { RunData } from "./data.ts";
 import { runServiceNode } from "./service-nodes.ts";
 import type { RunRow } from "./store/row.ts";

@@ -8,8 +8,8 @@ import {
   type ToolSet,
 } from "ai";
 import * as z from "zod";
-import type { Failure } from "../../../core/graphs/failure.ts";
 import { costOf, estimateTokens, NO_USAGE, type Usage } from "../../../core/models/usage.ts";
+import type { Failure } from "../../../core/runs/failure.ts";
 import type { Model } from "./model.ts";
 
 /** Of a 429, a 5xx or a failure to connect, within one call. The SDK keeps to Retry-After. */

@@ -1,9 +1,9 @@
 // Single calls outside any run. A failure is an answer, so a caller can do without the model.
 
 import { embedMany } from "ai";
-import type { Failure } from "../../../core/graphs/failure.ts";
 import { costOf, estimateTokens, NO_USAGE, type Usage } from "../../../core/models/usage.ts";
 import { Problem } from "../../../core/problem.ts";
+import type { Failure } from "../../../core/runs/failure.ts";
 import type { Env } from "../env.ts";
 import { SettingStore } from "../record/settings.ts";
 import type { Repo } from "../repo.ts";

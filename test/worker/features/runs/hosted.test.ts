@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, it } from "vitest";
 import { allPages } from "../../../../src/cli/paging.ts";
-import { MAX_TOOL_CALLS_A_TURN } from "../../../../src/core/graphs/limits.ts";
 import { MIB } from "../../../../src/core/limits.ts";
+import { MAX_TOOL_CALLS_A_TURN } from "../../../../src/core/runs/limits.ts";
 import { Checkout } from "../../../support/checkout.ts";
 import { agent, graphOf } from "../../../support/graphs.ts";
 import {

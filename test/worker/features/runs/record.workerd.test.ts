@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import type { Actor } from "../../../../src/core/actor.ts";
-import { DEFAULT_LIMITS, MAX_UNCLAIMED_MS } from "../../../../src/core/graphs/limits.ts";
 import { NO_USAGE } from "../../../../src/core/models/usage.ts";
+import { DEFAULT_LIMITS, MAX_UNCLAIMED_MS } from "../../../../src/core/runs/limits.ts";
 import { Workflows } from "../../../../src/worker/features/runs/store/workflows.ts";
 import type { RecordContext } from "../../../../src/worker/platform/record/store.ts";
 import { inRecord } from "../../../support/record.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { graphSchema } from "../../../../src/core/graphs/format/graph.ts";
+import { graphSchema } from "../../../../src/core/runs/format/graph.ts";
 import {
   arrowsOf,
   layOut,

@@ -1,6 +1,5 @@
 import type { Page } from "../../../../api/paging.ts";
 import type { CheckOutcome } from "../../../../core/check.ts";
-import { hasEnded } from "../../../../core/graphs/document.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { ReviewContent } from "../../../../core/reviews/content.ts";
 import { changeReviewOutcome } from "../../../../core/reviews/gate.ts";
@@ -17,6 +16,7 @@ import {
   summaryOf,
   withDecline,
 } from "../../../../core/reviews/review.ts";
+import { hasEnded } from "../../../../core/runs/document.ts";
 import { AttachmentStore } from "../../../platform/record/attachments.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";

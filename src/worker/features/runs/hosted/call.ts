@@ -1,16 +1,16 @@
 import type { ModelMessage } from "ai";
 import { EMPTY_TREE } from "../../../../core/git/object.ts";
-import { overspend } from "../../../../core/graphs/budget.ts";
-import { type Assignment, assignmentFor } from "../../../../core/graphs/engine/assignment.ts";
-import { openSlots } from "../../../../core/graphs/engine/engine.ts";
-import type { AttemptOutcome } from "../../../../core/graphs/engine/run.ts";
-import type { Failure } from "../../../../core/graphs/failure.ts";
-import { MAX_CONVERSATION_BYTES, MAX_MODEL_CALLS } from "../../../../core/graphs/limits.ts";
-import { nodeTimeout, type Offer } from "../../../../core/graphs/offer.ts";
-import { jsonBytes } from "../../../../core/graphs/values.ts";
 import { formatBytes } from "../../../../core/limits.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../../../core/models/usage.ts";
 import { Problem } from "../../../../core/problem.ts";
+import { overspend } from "../../../../core/runs/budget.ts";
+import { type Assignment, assignmentFor } from "../../../../core/runs/engine/assignment.ts";
+import { openSlots } from "../../../../core/runs/engine/engine.ts";
+import type { AttemptOutcome } from "../../../../core/runs/engine/run.ts";
+import type { Failure } from "../../../../core/runs/failure.ts";
+import { MAX_CONVERSATION_BYTES, MAX_MODEL_CALLS } from "../../../../core/runs/limits.ts";
+import { nodeTimeout, type Offer } from "../../../../core/runs/offer.ts";
+import { jsonBytes } from "../../../../core/runs/values.ts";
 import {
   callModel,
   type ModelAnswer,

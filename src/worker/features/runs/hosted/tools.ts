@@ -1,9 +1,9 @@
 import { jsonSchema, type ModelMessage, type ToolResultPart, type ToolSet } from "ai";
 import * as z from "zod";
-import type { ToolResult } from "../../../../core/graphs/engine/run.ts";
-import { isReadTool } from "../../../../core/graphs/format/node.ts";
-import { MAX_TOOL_CALLS_A_TURN } from "../../../../core/graphs/limits.ts";
-import { TOOLS } from "../../../../core/graphs/tools/definitions.ts";
+import type { ToolResult } from "../../../../core/runs/engine/run.ts";
+import { isReadTool } from "../../../../core/runs/format/node.ts";
+import { MAX_TOOL_CALLS_A_TURN } from "../../../../core/runs/limits.ts";
+import { TOOLS } from "../../../../core/runs/tools/definitions.ts";
 import { askingForge } from "../../../platform/forge/fetch-missing.ts";
 import type { RequestedTool } from "../../../platform/models/call.ts";
 import type { Repo } from "../../../platform/repo.ts";

@@ -1,9 +1,9 @@
 import type { Actor } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
-import { hasEnded } from "../../../../core/graphs/document.ts";
-import type { Offer } from "../../../../core/graphs/offer.ts";
 import { NO_USAGE, type Usage } from "../../../../core/models/usage.ts";
 import { Problem } from "../../../../core/problem.ts";
+import { hasEnded } from "../../../../core/runs/document.ts";
+import type { Offer } from "../../../../core/runs/offer.ts";
 import type { Attachment, Content } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { RunContext } from "./context.ts";

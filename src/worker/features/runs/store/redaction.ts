@@ -1,6 +1,6 @@
 import { SERVICE } from "../../../../core/actor.ts";
-import { hasEnded } from "../../../../core/graphs/document.ts";
 import { type Traces, withoutTraces } from "../../../../core/learnings/redaction.ts";
+import { hasEnded } from "../../../../core/runs/document.ts";
 import type { Attachment } from "../../../platform/record/attachments.ts";
 import { Compactor } from "../../../platform/record/compactor.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";

@@ -1,7 +1,7 @@
-import type { Failure, RunError } from "../../../../core/graphs/failure.ts";
-import type { Offer } from "../../../../core/graphs/offer.ts";
-import type { ReviewRun } from "../../../../core/graphs/review.ts";
 import type { Usage } from "../../../../core/models/usage.ts";
+import type { Failure, RunError } from "../../../../core/runs/failure.ts";
+import type { Offer } from "../../../../core/runs/offer.ts";
+import type { ReviewRun } from "../../../../core/runs/review.ts";
 import type { Attachment, Content } from "../../../platform/record/attachments.ts";
 
 /** An offer that nobody has reported the end of. */

@@ -1,11 +1,11 @@
 import type { Page } from "../../../../api/paging.ts";
 import type { Actor } from "../../../../core/actor.ts";
 import type { CheckOutcome } from "../../../../core/check.ts";
-import { hasEnded, type RunSummary, runSummarySchema } from "../../../../core/graphs/document.ts";
-import { ceilingsFor, type Limits, resolveLimits } from "../../../../core/graphs/limits.ts";
-import type { RunEvent } from "../../../../core/graphs/progress.ts";
-import { reviewOutcome } from "../../../../core/graphs/review.ts";
 import { Problem } from "../../../../core/problem.ts";
+import { hasEnded, type RunSummary, runSummarySchema } from "../../../../core/runs/document.ts";
+import { ceilingsFor, type Limits, resolveLimits } from "../../../../core/runs/limits.ts";
+import type { RunEvent } from "../../../../core/runs/progress.ts";
+import { reviewOutcome } from "../../../../core/runs/review.ts";
 import type { Content } from "../../../platform/record/attachments.ts";
 import { SettingStore } from "../../../platform/record/settings.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";

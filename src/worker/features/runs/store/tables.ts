@@ -1,6 +1,6 @@
-import type { RunStatus } from "../../../../core/graphs/document.ts";
-import type { RunEvent } from "../../../../core/graphs/progress.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { RunStatus } from "../../../../core/runs/document.ts";
+import type { RunEvent } from "../../../../core/runs/progress.ts";
 import type { Attachment, AttachmentStore, Content } from "../../../platform/record/attachments.ts";
 import type { Database } from "../../../platform/storage/database.ts";
 import type { FiledReport, RunAtCheckpoint, RunRow } from "./row.ts";

@@ -1,10 +1,10 @@
 import { SERVICE } from "../../../../core/actor.ts";
 import { newId } from "../../../../core/digest.ts";
-import { overspend } from "../../../../core/graphs/budget.ts";
-import { hasEnded } from "../../../../core/graphs/document.ts";
-import type { RunError } from "../../../../core/graphs/failure.ts";
-import type { Offer } from "../../../../core/graphs/offer.ts";
 import type { RoundResult } from "../../../../core/reviews/review.ts";
+import { overspend } from "../../../../core/runs/budget.ts";
+import { hasEnded } from "../../../../core/runs/document.ts";
+import type { RunError } from "../../../../core/runs/failure.ts";
+import type { Offer } from "../../../../core/runs/offer.ts";
 import { type Content, isAttached } from "../../../platform/record/attachments.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";
 import { ReviewStore } from "../../reviews/store/reviews.ts";

@@ -1,7 +1,7 @@
 import { SERVICE } from "../../../../core/actor.ts";
-import { MAX_UNCLAIMED_MS } from "../../../../core/graphs/limits.ts";
-import { nodeTimeout } from "../../../../core/graphs/offer.ts";
 import { NO_USAGE } from "../../../../core/models/usage.ts";
+import { MAX_UNCLAIMED_MS } from "../../../../core/runs/limits.ts";
+import { nodeTimeout } from "../../../../core/runs/offer.ts";
 import type { Journal } from "../../../platform/record/event-log.ts";
 import type { Timer, Timers } from "../../../platform/record/timers.ts";
 import type { RunEvents } from "./projection.ts";

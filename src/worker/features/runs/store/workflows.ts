@@ -1,4 +1,4 @@
-import { hasEnded } from "../../../../core/graphs/document.ts";
+import { hasEnded } from "../../../../core/runs/document.ts";
 import type { RepoIdentity } from "../../../platform/durable-objects.ts";
 import { logError } from "../../../platform/log.ts";
 import type { RecordContext } from "../../../platform/record/store.ts";

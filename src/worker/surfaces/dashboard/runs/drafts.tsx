@@ -1,9 +1,9 @@
 import { diffArrays } from "diff";
 import type { Child } from "hono/jsx";
-import type { RunDocument } from "../../../../core/graphs/document.ts";
-import type { HistoryEntry } from "../../../../core/graphs/engine/run.ts";
-import { nodeOf } from "../../../../core/graphs/format/graph.ts";
-import { isReviewer } from "../../../../core/graphs/format/node.ts";
+import type { RunDocument } from "../../../../core/runs/document.ts";
+import type { HistoryEntry } from "../../../../core/runs/engine/run.ts";
+import { nodeOf } from "../../../../core/runs/format/graph.ts";
+import { isReviewer } from "../../../../core/runs/format/node.ts";
 import { Filter, Section } from "../ui/blocks.tsx";
 import { Output } from "../ui/values.tsx";
 import type { Visit } from "../visit.ts";

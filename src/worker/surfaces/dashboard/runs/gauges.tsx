@@ -1,9 +1,9 @@
 import type { Child } from "hono/jsx";
-import type { RunDocument } from "../../../../core/graphs/document.ts";
-import { nodeOf } from "../../../../core/graphs/format/graph.ts";
-import { isReviewer } from "../../../../core/graphs/format/node.ts";
-import { valueAt } from "../../../../core/graphs/paths.ts";
 import { tokensOf } from "../../../../core/models/usage.ts";
+import type { RunDocument } from "../../../../core/runs/document.ts";
+import { nodeOf } from "../../../../core/runs/format/graph.ts";
+import { isReviewer } from "../../../../core/runs/format/node.ts";
+import { valueAt } from "../../../../core/runs/paths.ts";
 import { Section } from "../ui/blocks.tsx";
 import { count, duration } from "../ui/text.tsx";
 import { draftsOf } from "./drafts.tsx";

@@ -1,11 +1,11 @@
 import { Graph as Canvas, layout } from "@dagrejs/dagre";
 import { Cache } from "../../../../core/cache.ts";
-import { linksOf } from "../../../../core/graphs/engine/schedule.ts";
-import type { Graph } from "../../../../core/graphs/format/graph.ts";
-import { END } from "../../../../core/graphs/format/node.ts";
-import { describe } from "../../../../core/graphs/mermaid.ts";
 import { MIB } from "../../../../core/limits.ts";
 import { listOf } from "../../../../core/lists.ts";
+import { linksOf } from "../../../../core/runs/engine/schedule.ts";
+import type { Graph } from "../../../../core/runs/format/graph.ts";
+import { END } from "../../../../core/runs/format/node.ts";
+import { describe } from "../../../../core/runs/mermaid.ts";
 import { clipped } from "../ui/text.tsx";
 
 /** Past these a picture is a tangle, and laying it out can take seconds. */

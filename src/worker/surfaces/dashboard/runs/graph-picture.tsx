@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
-import type { RunDocument } from "../../../../core/graphs/document.ts";
-import { nodeOf } from "../../../../core/graphs/format/graph.ts";
+import type { RunDocument } from "../../../../core/runs/document.ts";
+import { nodeOf } from "../../../../core/runs/format/graph.ts";
 import { plural } from "../../../../core/text.ts";
 import { Section } from "../ui/blocks.tsx";
 import { shapeOf } from "../ui/status.tsx";

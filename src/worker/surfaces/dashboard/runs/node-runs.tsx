@@ -1,8 +1,8 @@
 import type { Child } from "hono/jsx";
-import type { RunDocument } from "../../../../core/graphs/document.ts";
-import type { HistoryEntry } from "../../../../core/graphs/engine/run.ts";
-import { asText } from "../../../../core/graphs/values.ts";
 import { tokensOf } from "../../../../core/models/usage.ts";
+import type { RunDocument } from "../../../../core/runs/document.ts";
+import type { HistoryEntry } from "../../../../core/runs/engine/run.ts";
+import { asText } from "../../../../core/runs/values.ts";
 import { FoldedRow, List, Meta, Section } from "../ui/blocks.tsx";
 import { Status } from "../ui/status.tsx";
 import { clipped, count, duration } from "../ui/text.tsx";

@@ -1,7 +1,7 @@
-import { hasEnded, type RunDocument } from "../../../../core/graphs/document.ts";
-import type { HistoryEntry } from "../../../../core/graphs/engine/run.ts";
-import { type Graph, nodeOf } from "../../../../core/graphs/format/graph.ts";
-import { valueAt } from "../../../../core/graphs/paths.ts";
+import { hasEnded, type RunDocument } from "../../../../core/runs/document.ts";
+import type { HistoryEntry } from "../../../../core/runs/engine/run.ts";
+import { type Graph, nodeOf } from "../../../../core/runs/format/graph.ts";
+import { valueAt } from "../../../../core/runs/paths.ts";
 import { type Arrow, START } from "./graph-layout.ts";
 
 export type NodeState = "completed" | "refused" | "failed" | "running" | "waiting" | "interrupted";

@@ -1,7 +1,7 @@
 import type { Child } from "hono/jsx";
-import type { RunDocument } from "../../../../core/graphs/document.ts";
-import { type Limits, resolveLimits } from "../../../../core/graphs/limits.ts";
 import { Problem } from "../../../../core/problem.ts";
+import type { RunDocument } from "../../../../core/runs/document.ts";
+import { type Limits, resolveLimits } from "../../../../core/runs/limits.ts";
 import { Form, Input } from "../ui/forms.tsx";
 import type { Action } from "../visit.ts";
 

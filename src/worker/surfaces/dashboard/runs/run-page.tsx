@@ -1,7 +1,7 @@
 import type { Child } from "hono/jsx";
-import { hasEnded, type RunDocument } from "../../../../core/graphs/document.ts";
-import type { Interrupt } from "../../../../core/graphs/offer.ts";
-import { valueAt } from "../../../../core/graphs/paths.ts";
+import { hasEnded, type RunDocument } from "../../../../core/runs/document.ts";
+import type { Interrupt } from "../../../../core/runs/offer.ts";
+import { valueAt } from "../../../../core/runs/paths.ts";
 import { Heading, List, Row, Section } from "../ui/blocks.tsx";
 import { Choices, FoldedForm, Form, TextArea } from "../ui/forms.tsx";
 import { NeedsMaintainer } from "../ui/needs.tsx";

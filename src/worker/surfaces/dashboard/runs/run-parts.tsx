@@ -1,8 +1,8 @@
 import type { Child } from "hono/jsx";
 import { stringify } from "yaml";
-import type { RunSummary } from "../../../../core/graphs/document.ts";
-import { asText, jsonBytes } from "../../../../core/graphs/values.ts";
 import { KIB } from "../../../../core/limits.ts";
+import type { RunSummary } from "../../../../core/runs/document.ts";
+import { asText, jsonBytes } from "../../../../core/runs/values.ts";
 import { plural } from "../../../../core/text.ts";
 import { Row } from "../ui/blocks.tsx";
 import { Status, shapeOf } from "../ui/status.tsx";

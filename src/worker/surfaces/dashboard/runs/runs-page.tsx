@@ -1,4 +1,4 @@
-import { type RunStatus, runStatusSchema } from "../../../../core/graphs/document.ts";
+import { type RunStatus, runStatusSchema } from "../../../../core/runs/document.ts";
 import { asInput } from "../fields.ts";
 import { Filter, Heading, List, Pager } from "../ui/blocks.tsx";
 import { Empty } from "../ui/values.tsx";

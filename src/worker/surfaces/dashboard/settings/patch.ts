@@ -1,8 +1,8 @@
 // Turns a group's form into a merge patch that holds only what its sender meant to change.
 
 import type { SettingsView } from "../../../../api/repos.ts";
-import { valueAt } from "../../../../core/graphs/paths.ts";
 import { Problem } from "../../../../core/problem.ts";
+import { valueAt } from "../../../../core/runs/paths.ts";
 import { mergePatch, SECRET_SETTINGS, type Settings } from "../../../../core/settings.ts";
 import { type Fields, originalOf } from "../fields.ts";
 import type { Group, Setting } from "./groups.ts";

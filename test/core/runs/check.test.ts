@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { builtInGraph } from "../../../src/core/graphs/built-in.ts";
-import { checkGraph, parseGraph } from "../../../src/core/graphs/check/check.ts";
+import { builtInGraph } from "../../../src/core/runs/built-in.ts";
+import { checkGraph, parseGraph } from "../../../src/core/runs/check/check.ts";
 import {
   MAX_GRAPH_BYTES,
   MAX_GRAPH_LINKS,
   MAX_GRAPH_NODES,
-} from "../../../src/core/graphs/limits.ts";
-import { drawGraph } from "../../../src/core/graphs/mermaid.ts";
-import { policyRefusal } from "../../../src/core/graphs/policy.ts";
+} from "../../../src/core/runs/limits.ts";
+import { drawGraph } from "../../../src/core/runs/mermaid.ts";
+import { policyRefusal } from "../../../src/core/runs/policy.ts";
 import { agent, graphOf, set } from "../../support/graphs.ts";
 
 const found = (graph: unknown) =>

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { citationsIn, judgeCitations } from "../../../src/core/graphs/citations.ts";
-import { MAX_CITATIONS, MAX_TOOL_BYTES } from "../../../src/core/graphs/limits.ts";
-import { answerToolCall } from "../../../src/core/graphs/tools/call.ts";
-import type { ToolName } from "../../../src/core/graphs/tools/definitions.ts";
-import { requiredText } from "../../../src/core/graphs/tools/grep.ts";
 import { compileRegex } from "../../../src/core/regex.ts";
 import { citationChecker } from "../../../src/core/research/file-citations.ts";
+import { citationsIn, judgeCitations } from "../../../src/core/runs/citations.ts";
+import { MAX_CITATIONS, MAX_TOOL_BYTES } from "../../../src/core/runs/limits.ts";
+import { answerToolCall } from "../../../src/core/runs/tools/call.ts";
+import type { ToolName } from "../../../src/core/runs/tools/definitions.ts";
+import { requiredText } from "../../../src/core/runs/tools/grep.ts";
 import { Checkout } from "../../support/checkout.ts";
 
 const checkout = Checkout.create({

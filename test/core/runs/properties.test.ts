@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { sha256Hex } from "../../../src/core/digest.ts";
-import { checkGraph } from "../../../src/core/graphs/check/check.ts";
-import { jsonBytes } from "../../../src/core/graphs/values.ts";
+import { checkGraph } from "../../../src/core/runs/check/check.ts";
+import { jsonBytes } from "../../../src/core/runs/values.ts";
 import { agent, begin, FAILS, graphOf, play, type Script } from "../../support/graphs.ts";
 
 const IDS = ["a", "b", "c", "d", "e"];

@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { activeMs, advance, resume } from "../../../src/core/graphs/engine/engine.ts";
+import { NO_USAGE } from "../../../src/core/models/usage.ts";
+import { activeMs, advance, resume } from "../../../src/core/runs/engine/engine.ts";
 import {
   MAX_HISTORY_BYTES,
   MAX_REPLY_BYTES,
   MAX_THREAD_BYTES,
   resolveLimits,
-} from "../../../src/core/graphs/limits.ts";
-import { offersOf } from "../../../src/core/graphs/offer.ts";
-import { NO_USAGE } from "../../../src/core/models/usage.ts";
+} from "../../../src/core/runs/limits.ts";
+import { offersOf } from "../../../src/core/runs/offer.ts";
 import { agent, begin, graphOf, play, set } from "../../support/graphs.ts";
 
 const chain = (...ids: string[]) => ids.slice(1).map((to, index) => ({ from: ids[index], to }));

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { advance, openSlots, resume } from "../../../src/core/graphs/engine/engine.ts";
-import { halfSatisfied, linksOf } from "../../../src/core/graphs/engine/schedule.ts";
-import { answerError, interruptOf } from "../../../src/core/graphs/offer.ts";
-import { resultOf } from "../../../src/core/graphs/result.ts";
 import { NO_USAGE } from "../../../src/core/models/usage.ts";
+import { advance, openSlots, resume } from "../../../src/core/runs/engine/engine.ts";
+import { halfSatisfied, linksOf } from "../../../src/core/runs/engine/schedule.ts";
+import { answerError, interruptOf } from "../../../src/core/runs/offer.ts";
+import { resultOf } from "../../../src/core/runs/result.ts";
 import { agent, begin, FAILS, graphOf, play, set, stepsOf } from "../../support/graphs.ts";
 
 const noop = (path: string) => set({ path, value: true });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { sha256Hex } from "../../../src/core/digest.ts";
-import type { Assignment } from "../../../src/core/graphs/engine/assignment.ts";
+import type { Assignment } from "../../../src/core/runs/engine/assignment.ts";
 import { agent, begin, FAILS, graphOf, play } from "../../support/graphs.ts";
 
 /** Runs the nodes one after another, each replying with its own name. */

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { conditionSchema, evaluate } from "../../../src/core/graphs/format/condition.ts";
-import { valueAt } from "../../../src/core/graphs/paths.ts";
+import { conditionSchema, evaluate } from "../../../src/core/runs/format/condition.ts";
+import { valueAt } from "../../../src/core/runs/paths.ts";
 
 const state = {
   n: 2,
