@@ -136,7 +136,7 @@ async function startTasks(team: Team, checkout: Checkout): Promise<string> {
     checkout.write({ "src/b.ts": content });
     checkout.git("add", "--all");
     const tree = checkout.git("write-tree");
-    const input = checkout.git("rev-parse", tree, `${tree}:src`);
+    const input = checkout.git("rev-parse", tree, `${tree}:src`, `${tree}:src/b.ts`);
     await client.uploadObjects({
       body: gzipSync(checkout.run(["cat-file", "--batch"], { input })),
     });

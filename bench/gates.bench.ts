@@ -74,7 +74,7 @@ export async function passAll(bench: Bench, checkout: Checkout): Promise<Agent> 
   const { id: task, head } = (
     await agent.cli(checkout, ["task", "start", "Bench", "--json"])
   ).json();
-  // Gates need no file's contents.
+  // Gates need the contents of no file but those that change.
   await ci.http(
     "POST R/pushes",
     { commit: head, branches: ["main"] },
@@ -102,15 +102,16 @@ export function editAndJudge(
   const folders = [...parseBatch(checkout.run(["cat-file", "--batch"], { input }))];
 
   const edits = Array.from({ length: 2 * ROUNDS }, (_, round) => {
-    let id = objectId("blob", toBytes(`// edit ${round}\n`));
-    const trees: GitObject[] = [];
+    const content = toBytes(`// edit ${round}\n`);
+    let id = objectId("blob", content);
+    const objects: GitObject[] = [{ id, type: "blob", data: content }];
     for (const [depth, folder] of [...folders.entries()].reverse()) {
       const entries = parseTree(folder.data);
       const data = encodeTree(entries.map((e) => (e.name === names[depth] ? { ...e, id } : e)));
       id = objectId("tree", data);
-      trees.push({ id, type: "tree", data });
+      objects.push({ id, type: "tree", data });
     }
-    return { tree: id, upload: gzipSync(Buffer.concat(frameObjects(trees))) };
+    return { tree: id, upload: gzipSync(Buffer.concat(frameObjects(objects))) };
   });
 
   return async () => {
