@@ -8,7 +8,7 @@ import { type Config, readConfig } from "./config.ts";
 import { usageError } from "./exit.ts";
 import { sendUnsentRuns } from "./gates/unsent.ts";
 import { Git, notACheckout } from "./git/git.ts";
-import { takeSnapshot } from "./git/snapshot.ts";
+import { type OnFiles, takeSnapshot } from "./git/snapshot.ts";
 import { type Roots, Supplier } from "./git/supplier.ts";
 import { jobTokens } from "./job-token.ts";
 import { nodeTransport } from "./node-transport.ts";
@@ -76,8 +76,8 @@ export class Session {
   }
 
   /** Takes a snapshot of the working copy, and uploads its trees and HEAD's history. */
-  async snapshot(): Promise<Snapshot> {
-    const snapshot = await takeSnapshot(this.git);
+  async snapshot(onFiles?: OnFiles): Promise<Snapshot> {
+    const snapshot = await takeSnapshot(this.git, onFiles);
     await this.sendSnapshot(snapshot);
     return snapshot;
   }

@@ -7,6 +7,7 @@ import { exitUnless, unjudgedError } from "../exit.ts";
 import { execute } from "../gates/execute.ts";
 import { judgeWorkingCopy } from "../gates/judge.ts";
 import { newLogPath } from "../gates/logs.ts";
+import { FileWatch } from "../git/file-watch.ts";
 import { jsonOption } from "../options.ts";
 import { show } from "../output.ts";
 import { Session } from "../session.ts";
@@ -32,7 +33,9 @@ export default new Command("evidence")
     const known = byId((await judgeWorkingCopy(session)).obligations);
     for (const obligation of covers) requireObligation(known, obligation);
 
-    const before = await session.snapshot();
+    const watch = new FileWatch(session.git);
+    const mark = watch.mark();
+    const before = await session.snapshot(watch.onFiles);
     const { exit, output } = await execute(words, {
       log: newLogPath(session.git, "evidence"),
       echo: options.json ? "stderr" : "both",
@@ -44,6 +47,7 @@ export default new Command("evidence")
       output,
       before,
       after: await session.snapshot(),
+      disturbed: watch.disturbedSince(mark),
     };
     const evidence = await session.client
       .recordEvidence({ params: { id }, body })

@@ -10,6 +10,7 @@ import { faultOf } from "../../core/tests/fault.ts";
 import { countsOf, firstFailures, type RunTests } from "../../core/tests/results.ts";
 import { identifyJob } from "../ci-job.ts";
 import { currentTaskOn } from "../current-task.ts";
+import { FileWatch, type WatchMark } from "../git/file-watch.ts";
 import { takeSnapshot } from "../git/snapshot.ts";
 import { type CrossChecked, crossCheck, type RunnerContext } from "../harness/cross-check.ts";
 import { warn } from "../output.ts";
@@ -49,10 +50,11 @@ export async function runGates(
   named: string[],
   options: RunOptions,
 ): Promise<{ results: RunResult[]; regression?: Question; offline: boolean }> {
-  const runner = new GateRunner(session, await takeSnapshot(session.git), options);
+  const watch = new FileWatch(session.git);
+  const runner = new GateRunner(session, watch, await look(session, watch), options);
   const { run, skip, jobs } = await runner.schedule(named);
   const skipped = skip.map((gate): RunResult => ({ ...gate, status: "skipped" }));
-  const ran = await runner.runAll(run, options.jobs ?? jobs);
+  const ran = await runner.runAll(run, options.jobs ?? jobs).finally(() => watch.close());
   const { harnesses, regression } = await runner.crossCheck(named);
   const results = [...skipped, ...ran].map((result) => ({
     ...result,
@@ -61,28 +63,41 @@ export async function runGates(
   return { results, regression, offline: runner.offline };
 }
 
+/** The working copy, and the moment from which a later write to it counts. */
+interface Seen {
+  snapshot: Snapshot;
+  mark: WatchMark;
+}
+
+async function look({ git }: Session, watch: FileWatch): Promise<Seen> {
+  const mark = watch.mark();
+  return { snapshot: await takeSnapshot(git, watch.onFiles), mark };
+}
+
 class GateRunner {
   /** Once the service has failed to answer, results are kept for the next command to send. */
   offline = false;
   readonly #session: Session;
   readonly #options: RunOptions;
   readonly #task: string | undefined;
-  readonly #first: Snapshot;
+  readonly #watch: FileWatch;
+  readonly #first: Seen;
   /** The working copy as it was last seen. */
-  #latest: Snapshot;
+  #latest: Seen;
   readonly #inTurn = pLimit(1);
 
-  constructor(session: Session, snapshot: Snapshot, options: RunOptions) {
+  constructor(session: Session, watch: FileWatch, { snapshot, mark }: Seen, options: RunOptions) {
     this.#session = session;
+    this.#watch = watch;
     this.#options = options;
     this.#task = currentTaskOn(session, snapshot.branch);
-    this.#first = onJobBranch(snapshot);
+    this.#first = { snapshot: onJobBranch(snapshot), mark };
     this.#latest = this.#first;
   }
 
   async schedule(named: string[]): Promise<Schedule> {
     const session = this.#session;
-    const snapshot = this.#first;
+    const { snapshot } = this.#first;
     const { base, onDemand } = this.#options;
     const asked = await this.#unlessOffline(async () => {
       await session.sendSnapshot(snapshot);
@@ -105,7 +120,7 @@ class GateRunner {
   async crossCheck(named: string[]): Promise<CrossChecked> {
     const request = { named, prove: this.#options.prove ?? false, platform: PLATFORM };
     const checked = await this.#unlessOffline(async () =>
-      crossCheck(this.#session, await this.#context(this.#latest), request),
+      crossCheck(this.#session, await this.#context(this.#latest.snapshot), request),
     );
     return checked ?? { harnesses: {} };
   }
@@ -142,10 +157,11 @@ class GateRunner {
     const { git } = this.#session;
     const { id, runs: command } = step;
     // Its prerequisites' output is for the files as they first were, so it answers for those.
-    const before = step.requires.length > 0 ? this.#first : this.#latest;
+    const { snapshot: before, mark } = step.requires.length > 0 ? this.#first : this.#latest;
     noteBuilt(git, id);
     const execution = await runStep(git, step, { show, json: this.#options.json });
     const after = await this.#look();
+    const span = { before, after, disturbed: this.#watch.disturbedSince(mark) };
 
     const { exit, output, duration_ms, log, report_error } = execution;
     const fault = faultOf({ reports: step.reports, allowEmpty: step.allow_empty }, execution);
@@ -153,7 +169,7 @@ class GateRunner {
     const failures = report?.failed ? firstFailures(report.tests) : undefined;
     const tests: RunTests | null = report && { ...countsOf(report), failures };
     const outcome = (): string => outcomeOf(step, execution, fault) + aboutTests({ fault, tests });
-    const body = { gate: id, command, exit, output, duration_ms, before, after, report_error };
+    const body = { gate: id, command, exit, output, duration_ms, ...span, report_error };
     const { url } = identifyJob(process.env);
     try {
       const run = await this.#report({
@@ -179,8 +195,9 @@ class GateRunner {
 
   #look(): Promise<Snapshot> {
     return this.#inTurn(async () => {
-      this.#latest = onJobBranch(await takeSnapshot(this.#session.git));
-      return this.#latest;
+      const { snapshot, mark } = await look(this.#session, this.#watch);
+      this.#latest = { snapshot: onJobBranch(snapshot), mark };
+      return this.#latest.snapshot;
     });
   }
 
@@ -188,7 +205,7 @@ class GateRunner {
   async #report(report: RunReport): Promise<GateRun | undefined> {
     const session = this.#session;
     const run = await this.#unlessOffline(async () => {
-      await session.sendSnapshot(this.#latest);
+      await session.sendSnapshot(this.#latest.snapshot);
       return session.client.recordGateRun(report);
     });
     if (!run) await keepUnsentRun(session, report);

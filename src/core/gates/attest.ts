@@ -6,19 +6,23 @@ import { changedInputs } from "./changed-inputs.ts";
 import { admittingDropped } from "./dropped-gates.ts";
 import { inputHashes } from "./input-hashes.ts";
 import type { FolderMemo } from "./input-trees.ts";
-import { Inputs } from "./inputs.ts";
+import { Inputs, type Selection } from "./inputs.ts";
 import { byId, type Model, NO_MODEL } from "./model.ts";
 import { obligationsOf, requireObligation } from "./obligation-kinds.ts";
 import { evidenceHash } from "./obligations.ts";
+import { PathIndex } from "./path-index.ts";
 import { readModel, requireModel } from "./read-model.ts";
 import { couldNotStart, type GateRun } from "./run.ts";
 import { commandOf, gateOf } from "./schedule.ts";
+import { reportGlobs } from "./without-reports.ts";
 import { listed } from "./wording.ts";
 
 /** The working copy on either side of a command. */
 export interface Span {
   before: Snapshot;
   after: Snapshot;
+  /** The files that had other content in between. */
+  disturbed?: string[];
 }
 
 export interface RunClaim extends Span, TestedRun {
@@ -52,10 +56,10 @@ export function attestRun(
   const hashes = [span.before, span.after].map((snapshot) =>
     inputHashes(objects, model, snapshot, memo).gates.get(gate),
   );
-  const inputs_hash = steady(`gate ${gate}`, hashes, () => {
-    const selection = Inputs.of(model).gates.get(gate) ?? "everything";
-    return changedInputs(objects, model, span.after.tree)(selection, span.before.tree);
-  });
+  const selection = Inputs.of(model).gates.get(gate) ?? "everything";
+  const inputs_hash = steady(`gate ${gate}`, hashes, disturbedIn(span, model, selection), () =>
+    changedInputs(objects, model, span.after.tree)(selection, span.before.tree),
+  );
   return { inputs_hash, fault: faultOf(gateOf(model, gate), { exit, tests, report_error }) };
 }
 
@@ -82,14 +86,25 @@ export function attestEvidence(
     }
     const selection = Inputs.of(model).obligations.get(id) ?? "everything";
     const hashes = sides.map((side) => evidenceHash(obligation, side));
-    const hash = steady(`obligation ${id}`, hashes, () => changed(selection, span.before.tree));
+    const hash = steady(`obligation ${id}`, hashes, disturbedIn(span, model, selection), () =>
+      changed(selection, span.before.tree),
+    );
     return { obligation: id, hash };
   });
+}
+
+function disturbedIn({ disturbed = [] }: Span, model: Model, selection: Selection): string[] {
+  const reports = new PathIndex([{ paths: reportGlobs(model) }]);
+  const inputs = Inputs.of(model);
+  return disturbed.filter(
+    (path) => inputs.includes(selection, path) && reports.groupsOf(path).length === 0,
+  );
 }
 
 function steady(
   subject: string,
   [before, after]: (string | undefined)[],
+  disturbed: string[],
   changed: () => string[],
 ): string {
   if (!before || !after) {
@@ -99,10 +114,11 @@ function steady(
       `The inputs of ${subject} cannot be hashed: ${causes}.`,
     );
   }
-  if (before === after) return before;
+  if (before === after && disturbed.length === 0) return before;
+  const paths = before === after ? disturbed : changed();
   throw Problem.conflict(
     "inputs-changed",
-    `The inputs of ${subject} changed while it ran: ${listed(changed()) || "HEAD"}. ` +
+    `The inputs of ${subject} changed while it ran: ${listed(paths) || "HEAD"}. ` +
       "Run it again, or have git ignore what it writes.",
   );
 }

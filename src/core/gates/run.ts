@@ -88,6 +88,7 @@ export const commandRunSchema = z.strictObject({
   exit: z.int(),
   before: snapshotSchema,
   after: snapshotSchema,
+  disturbed: z.array(z.string()).optional().describe("Files that had other content in between"),
   output: z
     .string()
     .transform((text) => text.slice(-MAX_OUTPUT_TAIL).toWellFormed())

@@ -67,6 +67,7 @@ export const gateHandlers: Handlers<typeof gateOperations> = {
       exit,
       before,
       after,
+      disturbed: body.disturbed,
       report_error,
       tests: tests && countsOf(tests),
     });

@@ -54,7 +54,7 @@ export const taskHandlers: Handlers<typeof taskOperations> = {
     const { command, exit, before, after, output } = body;
     const covers = await repo
       .git(gateQueries)
-      .attestEvidence({ covers: body.covers, before, after });
+      .attestEvidence({ covers: body.covers, before, after, disturbed: body.disturbed });
     const evidence = { task_id: params.id, tree: before.tree, command, exit, covers };
     await repo.write(ObligationRunStore).record(actor, evidence, after, output);
     return { ...evidence, discharged: exit === 0 };
