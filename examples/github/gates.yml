@@ -5,6 +5,7 @@ name: Gates
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
 

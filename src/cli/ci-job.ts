@@ -17,7 +17,14 @@ export interface CiJob {
 interface GithubEvent {
   before?: string;
   repository?: { default_branch?: string };
-  pull_request?: { head: { sha: string }; base: { sha: string; ref?: string } };
+  pull_request?: { head: Side; base: Side };
+}
+
+interface Side {
+  sha: string;
+  ref?: string;
+  /** Null once a fork has been deleted. */
+  repo?: { id: number } | null;
 }
 
 export function readJob(env: Env): CiJob | undefined {
@@ -37,9 +44,19 @@ export function identifyJob(env: Env): { run?: string; name?: string; url?: stri
   return { run, name: env.GITHUB_JOB, url };
 }
 
+/** GitHub gives a job for a fork's pull request neither secrets nor an OIDC token. */
+export function isForkJob(env: Env): boolean {
+  if (!env.GITHUB_REF?.startsWith("refs/pull/")) return false;
+  const request = githubEvent(env).pull_request;
+  return request?.head.repo?.id !== request?.base.repo?.id;
+}
+
+function githubEvent({ GITHUB_EVENT_PATH: path }: Env): GithubEvent {
+  return path ? JSON.parse(readFileSync(path, "utf8")) : {};
+}
+
 function githubJob(env: Env, commit: string): CiJob {
-  const path = env.GITHUB_EVENT_PATH;
-  const event: GithubEvent = path ? JSON.parse(readFileSync(path, "utf8")) : {};
+  const event = githubEvent(env);
   const defaultBranch = event.repository?.default_branch;
   // `pull_request_target` and a merged pull request name one too, but run on the base branch.
   if (event.pull_request && env.GITHUB_REF?.startsWith("refs/pull/")) {

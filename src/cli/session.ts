@@ -4,6 +4,7 @@ import type { Role } from "../core/actor.ts";
 import { sha256Hex } from "../core/digest.ts";
 import type { Snapshot } from "../core/git/schemas.ts";
 import { Problem } from "../core/problem.ts";
+import { isForkJob } from "./ci-job.ts";
 import { type Config, readConfig } from "./config.ts";
 import { usageError } from "./exit.ts";
 import { sendUnsentRuns } from "./gates/unsent.ts";
@@ -58,12 +59,7 @@ export class Session {
         "No repository. Set PROOFHOUSE_REPO to owner/name, or run `proofhouse init`.",
       );
     }
-    if (!token) {
-      const otherwise = process.env.GITHUB_ACTIONS
-        ? "give the job the permission `id-token: write`"
-        : "run `proofhouse login`";
-      throw usageError(`No token for ${url}. Set PROOFHOUSE_TOKEN, or ${otherwise}.`);
-    }
+    if (!token) throw usageError(`No token for ${url}. ${howToGetToken(process.env)}`);
     const session = new Session({ url, repo, token }, git, silenceMs);
     if (git) await sendUnsentRuns(session);
     return session;
@@ -98,6 +94,13 @@ export class Session {
     if (!this.#supplier) return;
     if ((await this.client.offer(this.#supplier.upFront(roots))) > 0) this.#supplier.remember();
   }
+}
+
+function howToGetToken(env: NodeJS.ProcessEnv): string {
+  if (!env.GITHUB_ACTIONS) return "Set PROOFHOUSE_TOKEN, or run `proofhouse login`.";
+  return isForkJob(env)
+    ? "GitHub gives a fork's job none. After reading the change, a maintainer can push its head to a branch of this repository, whose pull request has the gates run."
+    : "Set PROOFHOUSE_TOKEN, or give the job the permission `id-token: write`.";
 }
 
 /** The same client, which asks a maintainer to confirm what its own role may not do. */

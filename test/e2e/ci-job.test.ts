@@ -109,3 +109,16 @@ test("a job that gets no token says why", async () => {
   const unanswered = await cli(["gates", "run"]);
   expect(unanswered).toMatchObject({ code: 3, stderr: expect.stringContaining("answered 503") });
 });
+
+test("a fork's job is not told to add a permission that it cannot have", async () => {
+  const ci = await Hooked.create();
+  const pull_request = {
+    head: { sha: ci.head, repo: { id: 2 } },
+    base: { sha: ci.head, repo: { id: 1 } },
+  };
+  const { cli } = await inJob(ci, { ref: "refs/pull/1/merge", event: { pull_request } });
+  const { code, stderr } = await cli(["gates", "run"], { ACTIONS_ID_TOKEN_REQUEST_URL: "" });
+  expect(code).toBe(2);
+  expect(stderr).toContain("push its head to a branch of this repository");
+  expect(stderr).not.toContain("id-token");
+});

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { Checkout, tempFolder } from "../support/checkout.ts";
 import { createTeam } from "../support/team.ts";
 import { User } from "../support/user.ts";
@@ -46,6 +47,30 @@ describe("installed outside the checkout", { timeout: 900_000 }, () => {
       }
     },
   );
+
+  test("the GitLab example installs it from a git URL, and verifies a commit", async () => {
+    const { ci } = await createTeam();
+    const shop = Checkout.create({
+      ".gitignore": "node_modules\n",
+      ".proofhouse/gates.yaml": "version: 1\ngates: [{ id: test, runs: ls }]",
+      "package.json": "{}",
+      "package-lock.json": '{"lockfileVersion": 3, "packages": {}}',
+    });
+    const user = new User();
+    Object.assign(user.env, ci.env, {
+      TMPDIR: tempFolder(),
+      PROOFHOUSE_PACKAGE: sources["a git URL"],
+      GITLAB_CI: "true",
+      CI_COMMIT_SHA: shop.git("rev-parse", "HEAD"),
+      CI_COMMIT_BRANCH: "main",
+      CI_DEFAULT_BRANCH: "main",
+    });
+    const { script } = parse(readFileSync("examples/gitlab/gitlab-ci.yml", "utf8")).gates;
+    expect(await user.type(["set -e", ...script].join("\n"), shop.root)).toMatchObject({
+      code: 0,
+      output: expect.stringContaining("It is the trusted tip."),
+    });
+  });
 
   test("without its optional parts it is a light CLI, a typed client and the pure checks", async () => {
     const { user, project, cli } = await install("npm pack", "--omit=optional");

@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import type { ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
 import { MAX_OUTPUT_TAIL, NOT_FOUND } from "../../core/gates/run.ts";
 import { MIB } from "../../core/limits.ts";
 import { envWithoutRepository } from "../child-env.ts";
@@ -72,6 +73,7 @@ async function runInto(
   };
 
   const started = performance.now();
+  // On Windows `npm` and its like are `.cmd` files, which Node's own `spawn` does not start.
   const child = spawn(program, args, {
     cwd,
     env: { ...envWithoutRepository(), ...env },
@@ -79,7 +81,7 @@ async function runInto(
     detached: HAS_GROUPS,
     // With no stdin, a test runner cannot sit in watch mode waiting for a key.
     stdio: ["ignore", "pipe", "pipe"],
-  });
+  }) as ChildProcessByStdio<null, Readable, Readable>;
   if (child.pid === undefined) {
     const [error] = await once(child, "error");
     remark(cwd && !existsSync(cwd) ? `There is no folder ${cwd}.` : error.message);

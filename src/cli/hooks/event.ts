@@ -36,12 +36,12 @@ export function parseEvent(text: string): HookEvent {
   const input = objectIn(text);
   if (!input) throw usageError("Its input is not the JSON object that an agent sends to a hook.");
   const [workspace] = Array.isArray(input.workspace_roots) ? input.workspace_roots : [];
-  const folder = resolve(textOf(input.cwd) ?? textOf(workspace) ?? ".");
+  const folder = resolve(nativePath(textOf(input.cwd) ?? textOf(workspace) ?? "."));
   const mode = input.permission_mode ?? input.composer_mode;
   const isHalted = input.status === "aborted" || input.status === "error";
   const { written, read } = filesOf(input);
-  const files = written.map((file) => resolve(folder, file));
-  const opened = read.map((file) => resolve(folder, file));
+  const files = written.map((file) => resolve(folder, nativePath(file)));
+  const opened = read.map((file) => resolve(folder, nativePath(file)));
   return {
     isCursor: "cursor_version" in input || "workspace_roots" in input,
     folder,
@@ -57,6 +57,11 @@ export function parseEvent(text: string): HookEvent {
     files,
     touched: [...files, ...opened.filter((file) => kindOfEntry(file) === "file")],
   };
+}
+
+/** On Windows, Cursor gives the path of a file URL, such as `/c:/code/shop`. */
+export function nativePath(path: string, platform = process.platform): string {
+  return platform === "win32" ? path.replace(/^\/(?=[a-z]:([\\/]|$))/i, "") : path;
 }
 
 function filesOf(input: Record<string, unknown>): { written: string[]; read: string[] } {

@@ -50,6 +50,8 @@ export interface RunReport extends About {
   /** The event that started it, on GitHub. */
   trigger?: string;
   targets?: Target[];
+  /** On GitLab, the target branch of the merge request that started it. */
+  mergesInto?: string;
 }
 
 /** The branch that a pull request is to be merged into, and where that branch stood. */

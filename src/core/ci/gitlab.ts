@@ -37,7 +37,11 @@ const pipelineHook = z.object({
     finished_at: time.nullish(),
   }),
   merge_request: z
-    .object({ source_project_id: z.int().nullish(), target_project_id: z.int() })
+    .object({
+      source_project_id: z.int().nullish(),
+      target_project_id: z.int(),
+      target_branch: text,
+    })
     .nullish(),
   builds: z.array(
     z.object({
@@ -99,6 +103,7 @@ function readPipeline(payload: unknown, expected: string): Reading {
     path: attributes.source === "parent_pipeline" ? `child ${attributes.id}` : ".gitlab-ci.yml",
     conclusion: conclusionOf(attributes.status),
     untrusted: request?.source_project_id === request?.target_project_id ? undefined : "fork",
+    mergesInto: attributes.source === "merge_request_event" ? request?.target_branch : undefined,
   };
   const pipeline = { ...about, branch: attributes.ref };
   const jobs = hook.builds.map((build) => jobReport(build, pipeline, hook.project.web_url));

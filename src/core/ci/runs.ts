@@ -60,7 +60,9 @@ function otherCiOf(
   requested: readonly Target[],
   { defaultBranch, hasSameCi }: Circumstances,
 ): CiRun["otherCi"] {
-  if (!reports.some(({ trigger }) => trigger?.startsWith("pull_request"))) return undefined;
+  const testsMerge = ({ source, trigger, targets }: RunReport): boolean | undefined =>
+    source === "gitlab" ? targets !== undefined : trigger?.startsWith("pull_request");
+  if (!reports.some(testsMerge)) return undefined;
   const listed = reports.flatMap(({ targets = [] }) => targets);
   const [worst] = (listed.length > 0 ? listed : requested)
     .filter(({ branch, commit }) => branch !== defaultBranch && !hasSameCi.get(commit))

@@ -20,6 +20,7 @@ export async function applyDeliveries(repo: Repo, commit: string): Promise<void>
   const asked = await orMissing(repo.git(gateQueries).gateInputs({ commit }));
   let lacks: string | undefined;
   if ("answer" in asked) {
+    await creditMergedHead(repo, commit);
     const comparison = (await compareTargets(repo, [commit])).get(commit);
     await repo.update(CreditStore).apply(commit, asked.answer, comparison);
     lacks = comparison?.lacks;
@@ -30,6 +31,12 @@ export async function applyDeliveries(repo: Repo, commit: string): Promise<void>
   // An upload that came between those two calls found nothing to wake.
   if ((await repo.git(objectQueries).lacking([lacks])).size === 0)
     await repo.update(CreditStore).retry([commit]);
+}
+
+async function creditMergedHead(repo: Repo, commit: string): Promise<void> {
+  if (!(await repo.read(DeliveryStore).hasMergedResults(commit))) return;
+  const merge = await repo.git(objectQueries).commit(commit);
+  if (merge) await repo.update(DeliveryStore).creditHead(commit, merge.parents);
 }
 
 /** For those of the commits that have a pull request into a branch other than the default one. */

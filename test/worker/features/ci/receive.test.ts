@@ -280,4 +280,40 @@ describe("GitLab", () => {
       expect((await ci.gate()).status).toBe(status);
     },
   );
+
+  test.each([
+    ["credits the head that it merges", {}, "pass"],
+    ["fails that head too", { status: "failed" }, "fail"],
+    ["credits nothing when the head is itself the merge", { ref: "head" }, "queued"],
+    ["credits nothing for a fork", { from: 2 }, "queued"],
+    ["credits nothing under another branch's CI definitions", { into: "lax" }, "queued"],
+  ])("a merged result %s", async (_, given, expected) => {
+    const { status, ref, from, into } = {
+      status: "success",
+      ref: "merge",
+      from: 1,
+      into: "main",
+      ...given,
+    };
+    const ci = await Hooked.create();
+    const { checkout, team } = ci;
+    checkout.git("switch", "--quiet", "--create", "feature");
+    ci.head = checkout.commit({ "feature.txt": "1" });
+    await team.agent.uploadAll(checkout);
+    checkout.git("switch", "--quiet", "--detach", "main");
+    checkout.commit({ ".gitlab-ci.yml": "test: { script: 'true' }" });
+    checkout.git("merge", "--quiet", "--no-edit", "feature");
+    const sha = checkout.git("rev-parse", "HEAD");
+
+    await ci.gitlab({ ...build(ci, 1, status), sha, ref: `refs/merge-requests/7/${ref}` });
+    await ci.gitlab({
+      object_kind: "pipeline",
+      project: { path_with_namespace: team.repo },
+      object_attributes: { id: 3, sha, ref: "feature", source: "merge_request_event", status },
+      merge_request: { source_project_id: from, target_project_id: 1, target_branch: into },
+      builds: [{ id: 1, name: "test", status }],
+    });
+    for (const commit of ["HEAD^", "HEAD"]) await team.agent.cli(checkout, ["push", commit]);
+    expect((await ci.gate()).status).toBe(expected);
+  });
 });

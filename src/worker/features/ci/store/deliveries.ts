@@ -1,6 +1,7 @@
 import type { Actor } from "../../../../core/actor.ts";
 import type { Contents, Delivery, Envelope } from "../../../../core/ci/delivery.ts";
 import type { Fact, PullReview, Push, ReceivedFacts } from "../../../../core/ci/facts.ts";
+import { asOfHead, type MergedResult, mergedResults } from "../../../../core/ci/merged-results.ts";
 import { lastPush } from "../../../../core/ci/pushes.ts";
 import { sha256Hex } from "../../../../core/digest.ts";
 import { hasModel } from "../../../platform/models/model.ts";
@@ -24,8 +25,9 @@ interface DeliveryEvents {
 export class DeliveryStore {
   static readonly calls = {
     name: "deliveries",
-    reads: ["targetsOf", "reviewsOf"],
+    reads: ["targetsOf", "reviewsOf", "hasMergedResults"],
     writes: ["receive"],
+    updates: ["creditHead"],
   } as const;
 
   readonly #context: RecordContext;
@@ -47,15 +49,10 @@ export class DeliveryStore {
 
   /** Stores a delivery, with the work that it calls for, and gives its id. */
   receive(envelope: Envelope, contents: Contents, origin: string): number {
-    const { db, env, store } = this.#context;
-    const actor: Actor = {
-      id: envelope.provider,
-      name: `${envelope.provider} webhook`,
-      role: "ci",
-    };
+    const { env, store } = this.#context;
+    const actor = webhookOf(envelope);
     const facts = "facts" in contents ? contents.facts : [];
-    const query = "SELECT seq AS repeats FROM deliveries WHERE digest = ?";
-    const earlier = db.first<{ repeats: number }>(query, digestOf(facts));
+    const earlier = this.#earlier(facts);
     const { seq } = this.#journal.append("ci.delivered", actor, {
       ...envelope,
       ...(earlier ?? contents),
@@ -76,6 +73,20 @@ export class DeliveryStore {
       store(Outbox).add({ kind: "review", key: String(fact.number) });
     }
     return seq;
+  }
+
+  hasMergedResults(commit: string): boolean {
+    return this.#mergedResults(commit).length > 0;
+  }
+
+  /** Files what GitLab said of a merge commit under the head that it merges, once each. */
+  creditHead(merge: string, parents: string[]): void {
+    const envelope: Envelope = { provider: "gitlab", event: "merged result", guid: "" };
+    for (const fact of this.#mergedResults(merge).flatMap((result) => asOfHead(result, parents))) {
+      if (this.#earlier([fact])) continue;
+      this.#journal.append("ci.delivered", webhookOf(envelope), { ...envelope, facts: [fact] });
+      this.#context.store(Outbox).add({ kind: "credit", key: fact.commit });
+    }
   }
 
   reviewsOf(commit: string): PullReview[] {
@@ -118,6 +129,16 @@ export class DeliveryStore {
     );
     const tip = store(HeadStore).trustedTip() ?? undefined;
     return rows.map((row) => ({ commit: row.commit_id, tip, targets: JSON.parse(row.targets) }));
+  }
+
+  #earlier(facts: readonly Fact[]): { repeats: number } | undefined {
+    const query = "SELECT seq AS repeats FROM deliveries WHERE digest = ?";
+    return this.#context.db.first(query, digestOf(facts));
+  }
+
+  #mergedResults(commit: string): MergedResult[] {
+    const facts = this.#facts("commit_id = ? AND subject LIKE 'gitlab %'", commit);
+    return mergedResults([...facts.keys()]);
   }
 
   #facts(condition: string, ...bindings: Binding[]): ReceivedFacts {
@@ -169,6 +190,10 @@ export class DeliveryStore {
       fact.commit,
     );
   }
+}
+
+function webhookOf({ provider }: Envelope): Actor {
+  return { id: provider, name: `${provider} webhook`, role: "ci" };
 }
 
 /** Only the body is signed, so only what it says can tell a repeat from news. */
