@@ -18,7 +18,6 @@ import { UseStore } from "./store/uses.ts";
 /** Rows to fall back on when some are too long, stale or repeats; and when that many were not enough. */
 const SPARE_ROWS = 10;
 const MOST_SPARE_ROWS = 500;
-const PATHS_EMBEDDED = 3;
 
 /** What the ledger has to say about some work, checked against a snapshot if one is named. */
 export async function briefOf(
@@ -31,8 +30,9 @@ export async function briefOf(
     composeBrief(await checkRows(repo, { tree, commit }, shortlist.ranked), shortlist, request);
 
   const first = await recall.shortlistOrEmbedder(request, limit + SPARE_ROWS);
+  // Paths count by their words alone. In the embedded text they only blur its meaning.
   const [meaning] =
-    ("model" in first && (await meaningsOf(repo, first, [queryText(request)]))) || [];
+    ("model" in first && (await meaningsOf(repo, first, [request.task ?? ""]))) || [];
   let brief = await compose(
     "model" in first ? await recall.shortlist(request, limit + SPARE_ROWS, meaning) : first,
   );
@@ -42,11 +42,6 @@ export async function briefOf(
   }
   if (brief.rows.length > 0) await repo.update(UseStore).count(brief.rows.map(({ id }) => id));
   return brief;
-}
-
-/** A file's name says much about the work, and a long list of them little. */
-function queryText({ task, paths = [] }: BriefRequest): string {
-  return [...paths.slice(0, PATHS_EMBEDDED), task].join("\n");
 }
 
 /** The rows with their freshness at a snapshot. */
