@@ -111,7 +111,7 @@ function requireConfirmable({ operation: name, input }: ConfirmationRequest): vo
     throw Problem.invalid("not-confirmable", detail);
   }
   if (JSON.stringify(input).length > MAX_CONFIRMED_BYTES) {
-    const detail = `A request to confirm has at most ${formatBytes(MAX_CONFIRMED_BYTES)}.`;
+    const detail = `This needs a maintainer, and a request to confirm has at most ${formatBytes(MAX_CONFIRMED_BYTES)}. Set PROOFHOUSE_TOKEN to a maintainer's token for this one command.`;
     throw Problem.tooLarge("too-large", detail);
   }
   if (operation.body && !isRaw(operation.body))
