@@ -225,7 +225,7 @@ function* gateFindings(
   }
 }
 
-function undeclared(obligations: readonly JudgedObligation[]): string[] {
+export function undeclared(obligations: readonly JudgedObligation[]): string[] {
   const ids = obligations.filter((o) => o.applicable && !o.declared).map(({ id }) => id);
   if (ids.length === 0) return [];
   return [`The change implies obligations that the task does not declare: ${ids.join(", ")}.`];

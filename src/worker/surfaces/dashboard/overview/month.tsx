@@ -22,7 +22,7 @@ export function Month({ refused, altered_tests, findings_fixed, saved_ms }: Dige
     "Claims refused": count(sum(Object.values(refused))),
     "Altered tests caught": count(altered_tests),
     "Review findings fixed": count(findings_fixed),
-    "Gate time saved by reuse": saved_ms > 0 ? duration(saved_ms) : "0",
+    "Gate time saved by reuse": saved_ms > 0 ? duration(saved_ms) : "0 s",
   };
   return (
     <Section title="This month">

@@ -38,7 +38,7 @@ function NodeRun({ entry, state }: { entry: HistoryEntry; state: NodeState }): C
     <FoldedRow
       id={`attempt-${id}`}
       status={<Status is={state} />}
-      title={nodeId}
+      title={nodeId.split(/(?<=_)/).flatMap((part) => [part, <wbr />])}
       aside={`step ${step}`}
     >
       <Meta items={[attempt > 1 && `attempt ${attempt}`, ...spent, error?.code]} />

@@ -2,6 +2,7 @@ import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Calls } from "../../../../api/calls.ts";
 import type { Completion, Plan } from "../../../../core/gates/completion.ts";
 import { hasNoChange } from "../../../../core/gates/essentials.ts";
+import { undeclared } from "../../../../core/gates/verdict.ts";
 import { grounds } from "../../../../core/gates/wording.ts";
 import type { FileDiff } from "../../../../core/harness/diffs.ts";
 import { MAX_NAMED } from "../../../../core/harness/schemas.ts";
@@ -60,7 +61,9 @@ interface VerdictProps {
 /** A whole verdict. Children go below its findings. */
 export function Verdict(props: PropsWithChildren<VerdictProps>): Child {
   const { of: completion, aside, isAsking, children } = props;
-  const notes = completion.findings.filter((finding) => !completion.doubts.includes(finding));
+  // The summary and the list of obligations say these.
+  const said = new Set([...completion.doubts, ...undeclared(completion.obligations)]);
+  const notes = completion.findings.filter((finding) => !said.has(finding));
   return (
     <>
       <Summary completion={completion} isAsking={isAsking} />
