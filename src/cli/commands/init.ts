@@ -144,7 +144,8 @@ function nextSteps({ agents, files, gates, tried, trusted_tip }: Report): string
   const steps = [
     !isOnPath("proofhouse") && `Put proofhouse where the hooks will find it: ${installCommand()}`,
     gates?.length && !tried && "`proofhouse init --try` says which of the gates work here.",
-    isChanged && "Read these files and commit them. They hold no token.",
+    isChanged &&
+      "Read these files, format them if a gate checks that, and commit them. They hold no token.",
     gates?.length &&
       trusted_tip &&
       "Once the default branch has them, run `proofhouse push` on it with this token, unless CI or a webhook reports it.",

@@ -44,7 +44,7 @@ export class JsonText {
     const node = this.#find(path);
     if (!node) this.#add(path, value);
     else if (!isDeepStrictEqual(this.get(path), value)) {
-      const lines = JSON.stringify(value, null, this.#indent);
+      const lines = this.#format(value);
       this.#splice(node.offset, node.length, lines.replaceAll("\n", this.#breakAt(node.offset)));
     }
   }
@@ -78,11 +78,16 @@ export class JsonText {
       this.#splice(end, 0, ` ${label}${JSON.stringify(value)}`);
     } else {
       const outer = this.#breakAt(offset);
-      const member = `\n${label}${JSON.stringify(value, null, this.#indent)}`;
+      const member = `\n${label}${this.#format(value)}`;
       const closing = this.#text.slice(end, close).includes("\n") ? "" : outer;
       this.#splice(end, 0, member.replaceAll("\n", outer + this.#indent) + closing);
     }
     if (last) this.#splice(last.offset + last.length, 0, ",");
+  }
+
+  /** A list of one word stays on its line, where a repository's format check would want it. */
+  #format(value: unknown): string {
+    return JSON.stringify(value, null, this.#indent).replace(/\[\n\s*("\w+")\n\s*\]/g, "[$1]");
   }
 
   /** A line break, and the indent of the line that holds `offset`. */

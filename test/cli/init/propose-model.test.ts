@@ -317,3 +317,14 @@ test("whatever the files hold, a proposal validates", async () => {
   });
   await fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 30) });
 });
+
+test.each([
+  [true, "'Test: all'"],
+  [false, '"Test: all"'],
+])("the model is laid out for a format check, with singleQuote %s", async (singleQuote, job) => {
+  const { text } = await propose({
+    ".prettierrc.json": { singleQuote },
+    ...workflow({ name: "Test: all", steps: [{ run: "go test ./...", env: { TZ: "UTC" } }] }),
+  });
+  expect(text).toContain(`    env:\n      TZ: UTC\n    job: ${job}\n`);
+});

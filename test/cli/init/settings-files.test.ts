@@ -30,9 +30,7 @@ describe("JSON settings", () => {
 \t\t"proofhouse": {
 \t\t\t"type": "stdio",
 \t\t\t"command": "proofhouse",
-\t\t\t"args": [
-\t\t\t\t"mcp"
-\t\t\t],
+\t\t\t"args": ["mcp"],
 \t\t\t"env": {
 \t\t\t\t"PROOFHOUSE_CHECKOUT": "\${workspaceFolder}"
 \t\t\t}

@@ -1,9 +1,9 @@
-import { Document, isMap, isSeq, visit } from "yaml";
 import { Catalog } from "../../../core/artefacts/catalog.ts";
 import type { Git } from "../../git/git.ts";
 import { everythingIn } from "../commands/meaning.ts";
 import { ARTEFACTS_GATE, type FoundGate, findGates } from "./find-gates.ts";
 import type { LeftOut } from "./left-out.ts";
+import { modelYaml } from "./model-yaml.ts";
 import { mayReadProse, type Prose, unreadProse } from "./prose.ts";
 import { readCheckout } from "./read-checkout.ts";
 
@@ -32,7 +32,8 @@ export async function proposeModel(git: Git): Promise<Proposal> {
   const classes = classesFor(gates, await unreadProse(git, sources, commands), sources.files);
   const hasCi = gates.some(({ origin }) => origin);
   const model = { version: 1, gates: [...gates.map(entryOf), ...artefacts], classes };
-  return { text: toYaml(model, hasCi ? remarksOn(gates) : []), gates, leftOut };
+  const comments = [PREAMBLE, ...(hasCi ? remarksOn(gates) : [])];
+  return { text: modelYaml(model, comments, sources), gates, leftOut };
 }
 
 function entryOf(gate: FoundGate): object {
@@ -86,15 +87,4 @@ function classesFor(gates: readonly FoundGate[], prose: Prose, files: readonly s
 
 function idsOf(gates: readonly FoundGate[]): string[] {
   return gates.map(({ id }) => id);
-}
-
-function toYaml(model: object, remarks: readonly string[]): string {
-  const document = new Document(model, { aliasDuplicateObjects: false });
-  document.commentBefore = [PREAMBLE, ...remarks].join("\n\n");
-  visit(document, {
-    Pair(_, { value }, ancestors) {
-      if ((isSeq(value) || isMap(value)) && ancestors.some(isSeq)) value.flow = true;
-    },
-  });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
