@@ -74,21 +74,27 @@ async function writeTree(git: Git, index: string | undefined, onFiles?: OnFiles)
     await git.bytes(["update-index", "-z", ...flags], { ...options, input: asRecords(records) });
   };
 
+  const addTracked = (): Promise<unknown> => git.bytes(["add", "--update", "--sparse"], options);
+
   mkdirSync(folder, { recursive: true });
   try {
-    if (index) copyIndex(index, options.env.GIT_INDEX_FILE);
-    const entries = await listEntries(git, options);
-    const files = entries.filter(({ mode }) => mode !== SUBMODULE).map(({ path }) => path);
-    onFiles?.(git.root, files);
+    // Listing has a copy of its own, so that it can run while the other is being updated.
+    const listed = join(folder, "listed");
+    if (index) for (const copy of [listed, options.env.GIT_INDEX_FILE]) copyIndex(index, copy);
+    const listing = listEntries(git, { ...options, env: { ...config, GIT_INDEX_FILE: listed } });
+    onFiles?.(git.root, filesAmong(await listing));
+    const [entries] = await Promise.all([listing, addTracked()]);
 
     // Entering a file afresh drops its flags, and its recorded times too, which would still hide an
     // edit made in the same second.
     const hidden = await hiddenEntries(git, entries);
-    await update(
-      ["--index-info"],
-      hidden.map(({ staged, path }) => `${staged}\t${path}`),
-    );
-    await git.bytes(["add", "--update", "--sparse"], options);
+    if (hidden.length > 0) {
+      await update(
+        ["--index-info"],
+        hidden.map(({ staged, path }) => `${staged}\t${path}`),
+      );
+      await addTracked();
+    }
 
     const untracked = entries.filter(({ tag, path }) => !tag && isReadable(git, path));
     await update(
@@ -127,6 +133,10 @@ async function listEntries(git: Git, options: GitOptions): Promise<Entry[]> {
   });
   // Git lists a folder, and not its files, only when it is a checkout of its own.
   return entries.filter(({ path }) => !path.endsWith("/"));
+}
+
+function filesAmong(entries: Entry[]): RawPath[] {
+  return entries.filter(({ mode }) => mode !== SUBMODULE).map(({ path }) => path);
 }
 
 /** Those whose edits `assume-unchanged` or `skip-worktree` would keep from `git add`. */
