@@ -81,9 +81,11 @@ async function writeTree(git: Git, index: string | undefined, onFiles?: OnFiles)
     // Listing has a copy of its own, so that it can run while the other is being updated.
     const listed = join(folder, "listed");
     if (index) for (const copy of [listed, options.env.GIT_INDEX_FILE]) copyIndex(index, copy);
-    const listing = listEntries(git, { ...options, env: { ...config, GIT_INDEX_FILE: listed } });
-    onFiles?.(git.root, filesAmong(await listing));
-    const [entries] = await Promise.all([listing, addTracked()]);
+    const listing = listRecords(git, { ...options, env: { ...config, GIT_INDEX_FILE: listed } });
+    onFiles?.(git.root, filesAmong(entriesOf(await listing)));
+    const [records] = await Promise.all([listing, addTracked()]);
+    // Git has dealt with the plain tracked files, which are nearly all of them.
+    const entries = entriesOf(records.filter((record) => !record.startsWith("H 100")));
 
     // Entering a file afresh drops its flags, and its recorded times too, which would still hide an
     // edit made in the same second.
@@ -124,9 +126,12 @@ function copyIndex(index: string, copy: string): void {
   utimesSync(copy, written, written);
 }
 
-async function listEntries(git: Git, options: GitOptions): Promise<Entry[]> {
+async function listRecords(git: Git, options: GitOptions): Promise<string[]> {
   const args = ["ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"];
-  const records = (await git.bytes(args, options)).toString("latin1").split("\0").slice(0, -1);
+  return (await git.bytes(args, options)).toString("latin1").split("\0").slice(0, -1);
+}
+
+function entriesOf(records: string[]): Entry[] {
   const entries = records.map((record) => {
     const [, tag, staged, mode, path = ""] = RECORD.exec(record) ?? [];
     return { tag, staged, mode, path };
