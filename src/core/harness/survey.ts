@@ -75,6 +75,7 @@ export class HarnessSurveyor {
   readonly #subject: HarnessSubject;
   readonly #diff;
   readonly #hashes;
+  readonly #modelAt;
   readonly #baseHasTests;
 
   constructor(source: ObjectSource, subject: HarnessSubject, memo: FolderMemo) {
@@ -84,6 +85,7 @@ export class HarnessSurveyor {
     this.#subject = subject;
     this.#diff = memoised((from, to) => diffTrees(objects, from, to)?.map(candidateOf));
     this.#hashes = memoised((tree) => inputHashes(objects, model, { tree }, memo).gates);
+    this.#modelAt = memoised((tree) => readModel(objects, tree));
     this.#baseHasTests = memoised((folder) =>
       holdsTests(objects, findEntry(objects, baseTree, folder)?.id, ""),
     );
@@ -92,7 +94,7 @@ export class HarnessSurveyor {
   survey(gate: Gate): HarnessSurvey {
     const { tree, baseTree, model, given = [] } = this.#subject;
     if (baseTree === EMPTY_TREE || (tree === baseTree && given.length === 0)) return UNCHANGED;
-    const baseModel = readModel(this.#objects, baseTree);
+    const baseModel = this.#modelAt(baseTree);
     if (baseModel.status === "unavailable") return unknownHarness(NOT_UPLOADED);
 
     const rules = baseModel.status === "ok" ? baseModel.model : model;

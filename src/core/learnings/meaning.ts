@@ -81,7 +81,7 @@ function signsApart({ signs }: Point, other: Point): number {
 }
 
 /** Of the rows nearest by their signs, this many are measured exactly. */
-const MEASURED = 1000;
+const MEASURED = 400;
 /** Two vectors that are close enough to be the same differ in far fewer of their signs. */
 const MAX_SHARE_APART = 0.33;
 
