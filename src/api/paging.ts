@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const MAX_PAGE_SIZE = 200;
+const MAX_PAGE_SIZE = 200;
 
 /** Spread into the query of every list. */
 export const pageQuery = {

@@ -18,7 +18,7 @@ export interface TaskNote {
 }
 
 /** The hooks set the first. Claude Code and Codex set the others for the commands that they run. */
-export const CONVERSATION_VARIABLES = [
+const CONVERSATION_VARIABLES = [
   "PROOFHOUSE_CONVERSATION",
   "CLAUDE_CODE_SESSION_ID",
   "CODEX_SESSION_ID",

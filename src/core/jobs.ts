@@ -26,7 +26,7 @@ export const JOBS = {
 } as const satisfies Record<string, { calls: "forge" | "model" | null }>;
 
 export type JobKind = keyof typeof JOBS;
-export const JOB_KINDS = Object.keys(JOBS) as JobKind[];
+const JOB_KINDS = Object.keys(JOBS) as JobKind[];
 
 export interface QueuedJob {
   kind: JobKind;

@@ -54,7 +54,7 @@ export function filesToBrief(event: HookEvent): string[] {
 }
 
 /** By the glob's plain start and end alone, which spares the hook loading the matcher. */
-export function mayCover(glob: string, path: string): boolean {
+function mayCover(glob: string, path: string): boolean {
   const [, head = glob, choices = ""] = /^(.*)\{([^{}]*)\}$/.exec(glob) ?? [];
   const endings = choices.split(",").map((choice) => (head + choice).split(/[*?\]}\\/]/).at(-1));
   // A scope also covers all that is under a folder that it matches.

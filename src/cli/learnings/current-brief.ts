@@ -26,7 +26,7 @@ export async function currentBrief(
 }
 
 /** A task that the service no longer knows is no reason to go without a brief. */
-export async function taskOf(session: Session): Promise<Task | undefined> {
+async function taskOf(session: Session): Promise<Task | undefined> {
   const id = await currentTask(session);
   if (id === undefined) return undefined;
   return session.client.getTask({ params: { id } }).catch(tolerate(404));

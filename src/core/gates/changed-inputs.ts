@@ -5,7 +5,7 @@ import type { Model } from "./model.ts";
 import { PathIndex } from "./path-index.ts";
 import { reportGlobs } from "./without-reports.ts";
 
-export const MAX_CHANGED_INPUTS = 100;
+const MAX_CHANGED_INPUTS = 100;
 
 /**
  * Says which inputs differ between `tree` and earlier trees, to explain why two hashes do. Gates

@@ -27,7 +27,7 @@ export interface InputSet {
 export type Selection = InputSet | "everything";
 
 /** Beyond this, a gate's globs are left out of the verdict, which would else be mostly globs. */
-export const MAX_LISTED_PATHSPECS = 200;
+const MAX_LISTED_PATHSPECS = 200;
 
 /** The same for a package gate's folders, of which a verdict may have hundreds of lists. */
 const MAX_LISTED_PACKAGES = 10;

@@ -100,7 +100,7 @@ export function leftOutBy({ run }: Schedule, { gates }: Model): string[] {
 }
 
 /** How to run one gate's command. */
-export function stepOf(model: Model, id: string): Step {
+function stepOf(model: Model, id: string): Step {
   const {
     cwd,
     env,

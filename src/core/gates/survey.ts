@@ -30,7 +30,7 @@ import {
   withGivenTests,
 } from "./survey-harnesses.ts";
 
-export const MAX_SAMPLED_PATHS = 100;
+const MAX_SAMPLED_PATHS = 100;
 
 /** The first of what may be a quarter of a million paths. */
 export interface Sample {

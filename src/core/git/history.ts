@@ -21,15 +21,6 @@ export function mergeBase(objects: ObjectSource, one: string, other: string): Me
   return finish(walkToMergeBase(objects, one, other));
 }
 
-/** Whether `descendant` is `ancestor` or has it in its history; `undefined` if that is open. */
-export function isAncestor(
-  objects: ObjectSource,
-  ancestor: string,
-  descendant: string,
-): boolean | undefined {
-  return finish(commonAncestors(objects, ancestor, descendant))?.includes(ancestor);
-}
-
 /** Commits never change, so a remembered answer holds until one that it lacked arrives. */
 export function* walkToMergeBase(
   objects: ObjectSource,

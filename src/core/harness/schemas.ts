@@ -14,7 +14,7 @@ export const changedBlobSchema = z.object({
 });
 export type ChangedBlob = z.infer<typeof changedBlobSchema>;
 
-export const harnessFileSchema = changedBlobSchema.extend({
+const harnessFileSchema = changedBlobSchema.extend({
   kind: z
     .enum(["test", "config", "script", "part"])
     .describe("Of a `part` file, such as package.json, only some keys or lines are harness."),

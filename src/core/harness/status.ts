@@ -28,7 +28,7 @@ export interface HarnessCase {
   landed: boolean;
 }
 
-export const RESTORE_OR_EXPLAIN =
+const RESTORE_OR_EXPLAIN =
   'restore the checks and mend the code or, if this is meant: proofhouse gates explain "WHY"';
 const RUN = "proofhouse gates run";
 const APPROVE = "a maintainer accepts it with: proofhouse gates approve";

@@ -4,7 +4,7 @@ import { groupBy } from "../lists.ts";
 import { toText } from "../text.ts";
 
 /** Each file that is searched has to be uploaded. */
-export const MAX_SEARCHED_FILES = 100;
+const MAX_SEARCHED_FILES = 100;
 
 const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|go|rs|java|kt|rb|php|cs)$/;
 const SUPPRESSION =

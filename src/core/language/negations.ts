@@ -24,7 +24,7 @@ export const NEGATING_CHARACTERS = "不没沒未无無非勿";
 export const NEGATING_ENDINGS = /ない|なかった|ません/g;
 
 /** Words that rule something out by their meaning, wherever in the sentence they stand. */
-export const PROHIBITIONS = words("avoid forbidden prohibited banned disallowed");
+const PROHIBITIONS = words("avoid forbidden prohibited banned disallowed");
 
 const ALL = new Set([...NEGATIONS, ...PROHIBITIONS]);
 

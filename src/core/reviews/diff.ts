@@ -63,7 +63,7 @@ export function diffLines(rows: readonly DiffRow[]): string[] {
   ]);
 }
 
-export function signOf({ before, after }: DiffRow): "+" | "-" | " " {
+function signOf({ before, after }: DiffRow): "+" | "-" | " " {
   if (before === undefined) return "+";
   return after === undefined ? "-" : " ";
 }

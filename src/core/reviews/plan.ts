@@ -206,7 +206,7 @@ function explain({ large, absent, later }: Record<"large" | "absent" | "later", 
   return sentences.filter(Boolean).join(" ");
 }
 
-export function headingOf({ path, from, before, after, isSinceLast }: Unread): string {
+function headingOf({ path, from, before, after, isSinceLast }: Unread): string {
   const notes = [
     !before && "new",
     !after && "deleted",

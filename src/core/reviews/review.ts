@@ -11,7 +11,7 @@ export interface HeldFinding extends Finding {
   isHeard?: boolean;
 }
 
-export const leftOutSchema = z.object({
+const leftOutSchema = z.object({
   file: z.string(),
   why: z.enum(["lock", "binary", "generated"]),
 });

@@ -9,7 +9,7 @@ export const MAX_TEST_MESSAGE_LENGTH = 2000;
 /** How many failing tests, and how many flaky ones, a verdict names for one run. */
 export const MAX_NAMED_TESTS = 50;
 
-export const testResultSchema = z.object({
+const testResultSchema = z.object({
   id: z.string().max(MAX_TEST_ID_LENGTH).describe("Its file or class, its suites and its name."),
   status: z.enum(["passed", "failed", "skipped"]),
   file: z.string().max(MAX_TEST_ID_LENGTH).optional().describe("From the repository's root."),

@@ -11,7 +11,7 @@ import {
   readManifest,
 } from "./manifests.ts";
 
-export const MAX_PACKAGES = 2000;
+const MAX_PACKAGES = 2000;
 const MAX_MEMBER_GLOBS = 2000;
 
 export type Ecosystem = "node" | "cargo";

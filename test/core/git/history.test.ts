@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isAncestor, mergeBase, walkToForks } from "../../../src/core/git/history.ts";
+import { mergeBase, walkToForks } from "../../../src/core/git/history.ts";
 
 /** Any history of up to 14 commits, with clocks as wrong as they like. */
 const histories = fc
@@ -35,21 +35,17 @@ function forAnyPair(check) {
   fc.assert(property, { seed: 1, numRuns: 3000 });
 }
 
-test("with the whole history, ancestry and the merge base are exact", () => {
+test("with the whole history, the merge base is exact", () => {
   forAnyPair((history, one, other) => {
     const objects = { commit: (id) => history[id] };
-    expect(isAncestor(objects, one, other)).toBe(reachable(history, other).has(one));
     const bases = bestBases(history, one, other);
     expect(bases.length > 0 ? bases : [null]).toContain(mergeBase(objects, one, other));
   });
 });
 
-test("with a commit missing, ancestry is right or open, and a base is a common ancestor", () => {
+test("with a commit missing, a base is a common ancestor or is open", () => {
   forAnyPair((history, one, other, lost) => {
     const objects = { commit: (id) => (id === lost ? undefined : history[id]) };
-    expect([undefined, reachable(history, other).has(one)]).toContain(
-      isAncestor(objects, one, other),
-    );
     const common = [...reachable(history, one).intersection(reachable(history, other))];
     expect([undefined, ...(common.length > 0 ? common : [null])]).toContain(
       mergeBase(objects, one, other),

@@ -2,15 +2,16 @@ import { env } from "cloudflare:workers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { SERVICE } from "../../../src/core/actor.ts";
 import { newId } from "../../../src/core/digest.ts";
-import { askOnce, embed } from "../../../src/worker/platform/models/one-off.ts";
+import { callModel } from "../../../src/worker/platform/models/call.ts";
+import { openEmbedder } from "../../../src/worker/platform/models/embed.ts";
+import { openModel } from "../../../src/worker/platform/models/model.ts";
 import { SettingStore } from "../../../src/worker/platform/record/settings.ts";
 import { openRepo } from "../../../src/worker/platform/repo.ts";
 
 const question = {
   system: "Judge.",
-  prompt: "x".repeat(4000),
+  messages: [{ role: "user", content: "x".repeat(4000) }],
   maxOutputTokens: 50,
-  maxCostUsd: 1,
   timeoutMs: 60_000,
 };
 
@@ -42,7 +43,7 @@ async function provider(
     bodies,
     bound,
     repo,
-    ask: (fields = {}) => askOnce(bound, repo, { ...question, ...fields }),
+    ask: async (fields = {}) => callModel(await openModel(bound, repo), { ...question, ...fields }),
   };
 }
 
@@ -65,7 +66,7 @@ describe("a call", () => {
       sse([said("Yes", "stop"), { choices: [], usage }]),
     );
     expect(await ask()).toMatchObject({
-      text: "Yes",
+      reply: "Yes",
       usage: { inputTokens: 10, costUsd: 0.000015 },
     });
     expect(bodies).toMatchObject([
@@ -123,11 +124,9 @@ describe("a call", () => {
     });
   });
 
-  it("is not made if it could pass its cap, or has no price", async () => {
-    const { ask, bodies } = await provider("openai-compatible", () => sse([]));
-    expect((await ask({ maxCostUsd: 0.001 })).failure.code).toBe("MAX_COST");
-    expect((await ask({ model: "other" })).failure.code).toBe("MODEL_NOT_CONFIGURED");
-    expect(bodies).toEqual([]);
+  it("is not made to a model that has no price", async () => {
+    const { bound, repo } = await provider("openai-compatible", () => sse([]));
+    await expect(openModel(bound, repo, "other")).rejects.toThrow("has no price");
   });
 });
 
@@ -136,9 +135,7 @@ it.each([
   ["workers-ai", { data: [[1, 0]] }],
 ])("embeds through %s", async (name, answer) => {
   const { bound, repo } = await provider(name, () => Response.json(answer));
-  const request = { model: "@cf/m", texts: ["a cart"], maxCostUsd: 1, timeoutMs: 60_000 };
-  expect(await embed(bound, repo, request)).toMatchObject({
-    vectors: [[1, 0]],
-    usage: { inputTokens: 2 },
-  });
+  const settings = { provider: name, base_url: "http://127.0.0.1:9/v1", name: "@cf/m" };
+  const embed = await openEmbedder({ ...bound, AI: { run: async () => answer } }, repo, settings);
+  expect(await embed(["a cart"], new AbortController().signal)).toEqual([[1, 0]]);
 });

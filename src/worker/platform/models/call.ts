@@ -13,7 +13,7 @@ import type { Failure } from "../../../core/runs/failure.ts";
 import type { Model } from "./model.ts";
 
 /** Of a 429, a 5xx or a failure to connect, within one call. The SDK keeps to Retry-After. */
-export const REQUEST_RETRIES = 2;
+const REQUEST_RETRIES = 2;
 
 /** How Anthropic, OpenAI, llama.cpp, vLLM and Workers AI say that a request does not fit. */
 const OVERFLOW = /prompt is too long|context[ _](?:length|size|window)|too many tokens/i;
@@ -172,7 +172,7 @@ function usageOf(model: Model, { system, messages }: ModelRequest, received: Rec
   return { ...usage, costUsd: costOf(usage, model.price) };
 }
 
-export function providerFailure(thrown: unknown, { key }: Model, hasBegun = false): Failure {
+function providerFailure(thrown: unknown, { key }: Model, hasBegun = false): Failure {
   const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
   const { statusCode, responseBody = "" } = APICallError.isInstance(error)
     ? error

@@ -1,7 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { createAI } from "agents/models/ai-sdk";
-import type { EmbeddingModel, LanguageModel } from "ai";
+import type { LanguageModel } from "ai";
 import { parseJson } from "../../../core/json.ts";
 import {
   DEFAULT_MAX_OUTPUT_TOKENS,
@@ -23,12 +23,10 @@ export interface Model {
   maxOutputTokens: number;
   key: string | undefined;
   language(): LanguageModel;
-  embedding(): EmbeddingModel;
 }
 
 interface Provider {
   languageModel(name: string): LanguageModel;
-  embeddingModel(name: string): EmbeddingModel;
 }
 
 interface Choice extends Pick<Model, "name" | "price"> {
@@ -50,7 +48,6 @@ export async function openModel(env: Env, repo: Repo, name?: string): Promise<Mo
     key,
     maxOutputTokens: settings.max_output_tokens ?? DEFAULT_MAX_OUTPUT_TOKENS,
     language: () => connect(key).languageModel(chosen.name),
-    embedding: () => connect(key).embeddingModel(chosen.name),
   };
 }
 

@@ -20,7 +20,7 @@ export function Diff({ path, hunks, omitted }: FileDiff): Child {
   );
 }
 
-export function diffLine(line: string): Child {
+function diffLine(line: string): Child {
   if (line.startsWith("+")) return <ins>{`${line}\n`}</ins>;
   return line.startsWith("-") ? <del>{`${line}\n`}</del> : `${line}\n`;
 }
