@@ -46,8 +46,7 @@ export function identifyJob(env: Env): { run?: string; name?: string; url?: stri
 
 /** GitHub gives a job for a fork's pull request neither secrets nor an OIDC token. */
 export function isForkJob(env: Env): boolean {
-  if (!env.GITHUB_REF?.startsWith("refs/pull/")) return false;
-  const request = githubEvent(env).pull_request;
+  const request = testedRequest(env, githubEvent(env));
   return request?.head.repo?.id !== request?.base.repo?.id;
 }
 
@@ -55,12 +54,17 @@ function githubEvent({ GITHUB_EVENT_PATH: path }: Env): GithubEvent {
   return path ? JSON.parse(readFileSync(path, "utf8")) : {};
 }
 
+/** `pull_request_target` and a merged pull request name one too, but run on the base branch. */
+function testedRequest(env: Env, event: GithubEvent): GithubEvent["pull_request"] {
+  return env.GITHUB_REF?.startsWith("refs/pull/") ? event.pull_request : undefined;
+}
+
 function githubJob(env: Env, commit: string): CiJob {
   const event = githubEvent(env);
   const defaultBranch = event.repository?.default_branch;
-  // `pull_request_target` and a merged pull request name one too, but run on the base branch.
-  if (event.pull_request && env.GITHUB_REF?.startsWith("refs/pull/")) {
-    const { head, base: target } = event.pull_request;
+  const request = testedRequest(env, event);
+  if (request) {
+    const { head, base: target } = request;
     const base = requestBase(target.sha, target.ref, defaultBranch);
     const branch = env.GITHUB_HEAD_REF || undefined;
     return { commit, head: head.sha, base, branch };
